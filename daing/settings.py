@@ -17,6 +17,7 @@ ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DI
 DATA_DIR = Path(os.environ.get("DAING_DATA_DIR") or user_data_path("daing")).expanduser().resolve()
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 MEDIA_ROOT = DATA_DIR / "uploads"
+ARRAYS_DIR = DATA_DIR / "cache"
 
 DEBUG = False
 SECRET_KEY = os.environ.get("DAING_SECRET_KEY") or stored_secret_key(DATA_DIR)

@@ -28,8 +28,9 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(autouse=True)
-def empty_cache():
+def empty_cache(settings, tmp_path_factory):
     cache.clear()
+    settings.ARRAYS_DIR = tmp_path_factory.getbasetemp() / "arrays"
 
 
 @pytest.fixture(scope="session")

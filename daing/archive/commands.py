@@ -4,6 +4,7 @@ import click
 
 from daing.archive.restoring import restore_backup
 from daing.archive.writing import write_backup
+from evaluation.scoring.jobs import prepare_large_datasets
 
 
 @click.command()
@@ -18,3 +19,4 @@ def backup(file: Path) -> None:
 def restore(file: Path) -> None:
     """Load an archive into an empty SQLite or Postgres database."""
     click.echo(f"Restored {restore_backup(file):,} rows from {file}", err=True)
+    prepare_large_datasets()

@@ -1,14 +1,17 @@
 import signal
 import sys
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
+from importlib import import_module
 
 import click
 from django.conf import settings
+from django.db import OperationalError
 from django.urls import reverse
 
 from daing.accounts.links import set_up_link
 from daing.jobs.workers import jobs_in_this_process
 from daing.web.server import listen
+from evaluation.scoring.jobs import prepare_large_datasets
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -26,7 +29,7 @@ def serve(demo: bool, host: str, port: int, threads: int) -> None:
     server = listen(host, port, threads)
     shown_host = "127.0.0.1" if host in EVERY_ADDRESS else f"[{host}]" if ":" in host else host
     base_url = settings.PUBLIC_URL or f"http://{shown_host}:{port}"
-    reverse("projects")  # Loads every view now, not during the first request.
+    _warm_up()
 
     if demo:
         from daing.demo import demo_links
@@ -42,6 +45,14 @@ def serve(demo: bool, host: str, port: int, threads: int) -> None:
         signal.signal(request_to_stop, lambda *_: sys.exit())
     with nullcontext() if settings.REDIS_URL else jobs_in_this_process():
         server.run()
+
+
+def _warm_up() -> None:
+    """Do now what would otherwise hold up the first pages."""
+    reverse("projects")  # Loads every view.
+    import_module("scipy.special")
+    with suppress(OperationalError):  # A full disk must not keep the server from starting.
+        prepare_large_datasets()
 
 
 def _open_to_other_machines() -> None:

@@ -4,16 +4,26 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from django.db import connection
-from django.db.models import Avg, F, Func, Max, Min, Q, QuerySet, TextField, Value
+from django.db.models import Func, Q, QuerySet, TextField, Value
 
 from annotation.models import Criterion
-from annotation.ratings import counted_answers
 from corpora.models import Dataset, Reference, Translation
 from daing.errors import InputError
 from evaluation.browser.choices import RATING
 from evaluation.browser.searching import holds
-from evaluation.scoring.reading import dataset_metrics, score_rows
+from evaluation.results.study import study_of
+from evaluation.scoring.reading import dataset_metrics, packed_scores
+from evaluation.stats.arrays import (
+    TIE_DIGITS,
+    Floats,
+    Ints,
+    codes,
+    group_means,
+    joined,
+    one_per_group,
+)
 
 PLACES = {
     "": "All text",
@@ -60,11 +70,13 @@ def matching_ids(dataset: Dataset, filters: Filters) -> Sequence[int] | QuerySet
         if filters.order or filters.minimum is not None or filters.maximum is not None:
             raise InputError("Choose a score to filter or sort by.")
         return list(ids)
-    scores = _deciding_scores(dataset, filters)
-    scored = [pk for pk in ids if pk in scores]
+    scored, scores = _deciding_scores(dataset, filters)
+    if filters.q or filters.document or filters.tag or filters.finding:
+        is_wanted = np.isin(scored, np.fromiter(ids, np.int64))
+        scored, scores = scored[is_wanted], scores[is_wanted]
     if filters.order:
-        scored.sort(key=scores.__getitem__, reverse=filters.order == "highest")
-    return scored
+        scored = scored[np.argsort(scores, kind="stable")]
+    return list(scored.tolist())
 
 
 def _tag_value(name: str) -> Func:
@@ -110,42 +122,42 @@ def _searched(dataset: Dataset, filters: Filters) -> Iterable[int]:
     return places["source"].union(places["reference"], places["translation"])
 
 
-def _deciding_scores(dataset: Dataset, filters: Filters) -> dict[int, float]:
-    """By segment: of the systems whose score is in range, the one that sorts first."""
-    is_rating = filters.score.startswith(RATING)
-    rows = _mean_ratings(dataset, filters) if is_rating else _metric_scores(dataset, filters)
-    if filters.system:
-        rows = rows.filter(scored_system=filters.system)
-    if filters.minimum is not None:
-        rows = rows.filter(score__gte=filters.minimum)
-    if filters.maximum is not None:
-        rows = rows.filter(score__lte=filters.maximum)
-    is_highest = filters.order == "highest"
-    if is_rating:
-        pairs = [(row["scored_segment"], row["score"]) for row in rows]
-        return dict(sorted(pairs, key=lambda pair: pair[1], reverse=not is_highest))
-    return dict(rows.values_list("segment_id").annotate((Max if is_highest else Min)("value")))
+def _deciding_scores(dataset: Dataset, filters: Filters) -> tuple[Ints, Floats]:
+    """Segments in order, each with the score in range that sorts first. Lower keys sort first."""
+    read = _mean_ratings if filters.score.startswith(RATING) else _metric_scores
+    segments, scores = read(dataset, filters)
+    low = -np.inf if filters.minimum is None else filters.minimum
+    high = np.inf if filters.maximum is None else filters.maximum
+    in_range = (scores >= low) & (scores <= high)
+    scored, places = np.unique(segments[in_range], return_inverse=True)
+    keys = np.full(len(scored), np.inf)
+    np.minimum.at(keys, places, scores[in_range] * (-1 if filters.order == "highest" else 1))
+    return scored, keys
 
 
-def _metric_scores(dataset: Dataset, filters: Filters) -> QuerySet[Any]:
-    if filters.score not in {metric.key for metric in dataset_metrics(dataset)}:
+def _metric_scores(dataset: Dataset, filters: Filters) -> tuple[Ints, Floats]:
+    metric = next((m for m in dataset_metrics(dataset) if m.key == filters.score), None)
+    if metric is None:
         raise InputError(f'This dataset has no score called "{filters.score}".')
-    return score_rows(dataset, filters.score).alias(scored_system=F("system"), score=F("value"))
+    found = [(np.zeros(0, np.int64), np.zeros(0))]
+    if packed := packed_scores(metric):
+        systems = dataset.systems.values_list("id", flat=True)
+        found += map(packed.values, [filters.system] if filters.system else systems)
+    segments, scores = zip(*found, strict=True)
+    return np.concatenate(segments), np.concatenate(scores)
 
 
-def _mean_ratings(dataset: Dataset, filters: Filters) -> QuerySet[Any]:
+def _mean_ratings(dataset: Dataset, filters: Filters) -> tuple[Ints, Floats]:
     criteria = Criterion.objects.filter(campaign__dataset=dataset).select_related("campaign")
     criterion = next((c for c in criteria if f"{RATING}{c.pk}" == filters.score), None)
     if criterion is None:
         raise InputError(f'This dataset has no score called "{filters.score}".')
-    return (
-        counted_answers(criterion.campaign)
-        .filter(
-            criterion=criterion, value__isnull=False, judgement__item__candidates__slot=F("slot")
-        )
-        .values(
-            scored_segment=F("judgement__item__segment"),
-            scored_system=F("judgement__item__candidates__system"),
-        )
-        .annotate(score=Avg("value"))
-    )
+    study = study_of(criterion.campaign)
+    ratings = study.ratings[criterion.id]
+    is_wanted = ~np.isnan(ratings.given)
+    if filters.system:
+        is_wanted &= np.array(study.system_ids)[ratings.system] == filters.system
+    ratings = ratings.where(is_wanted)
+    cells = codes(joined(ratings.system, ratings.segment))
+    means = group_means(cells, ratings.given).round(TIE_DIGITS)
+    return one_per_group(cells, ratings.segment), means

@@ -1,3 +1,4 @@
+from evaluation.models.arrays import *
 from evaluation.models.meanings import *
 from evaluation.models.scores import *
 from evaluation.models.unknown_words import *

@@ -175,7 +175,6 @@ def _furthest(selection: Selection, criterion: Criterion, metric: DatasetMetric)
             yield {
                 "criterion": criterion.key,
                 "metric": metric.key,
-                "segment": study.segment_keys[segment],
                 "segment_id": segment,
                 "system": study.systems[system],
                 "system_id": study.system_ids[system],

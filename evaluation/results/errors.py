@@ -15,7 +15,7 @@ from daing.tables import Column, Row, Table
 from evaluation.results.columns import CRITERION, SEGMENT, SYSTEM, detail
 from evaluation.results.ratings import Ratings
 from evaluation.results.selection import Selection
-from evaluation.results.texts import text_columns, with_texts
+from evaluation.results.texts import keys_of, text_columns, with_texts
 from evaluation.stats.arrays import Mask, joined, totals
 
 KIND, ERROR = Column("kind", "Kind"), Column("error", "Error")
@@ -60,11 +60,14 @@ def errors(selection: Selection) -> Table:
         detail("example_segment"),
         detail("example"),
     ]
+    rows = [row for entry in _tallies(selection).items() for row in _error_rows(selection, *entry)]
+    ids = [int(row["example_segment"] or 0) for row in rows]
+    keys = keys_of(ids)
     return selection.table(
         "errors",
         "Errors by system",
         columns,
-        [row for entry in _tallies(selection).items() for row in _error_rows(selection, *entry)],
+        [{**row, "example_segment": keys.get(id_)} for row, id_ in zip(rows, ids, strict=True)],
         "Tags, categories and severities are the judges', counted per 100 ratings. Findings are "
         "hints from automatic checks, counted per 100 rated segments.",
     )
@@ -88,7 +91,7 @@ def _error_rows(selection: Selection, error: Error, tally: Tally) -> Iterator[Ro
             "ratings": int(chances),
             "per_100": 100 * len(cases) / chances,
             "penalty": sum(c.penalty or 0 for c in cases) / chances if is_weighted else None,
-            "example_segment": selection.study.segment_keys[cases[0].segment] if cases else None,
+            "example_segment": cases[0].segment if cases else None,
             "example": cases[0].detail if cases else None,
         }
 
@@ -121,7 +124,6 @@ def example_rows(selection: Selection, chosen: list[tuple[Error, Case]]) -> Iter
             "error": error.name,
             "system": study.systems[case.system],
             "system_id": study.system_ids[case.system],
-            "segment": study.segment_keys[case.segment],
             "segment_id": case.segment,
             "judge": None if case.judge is None else study.judges[case.judge],
             "detail": case.detail,

@@ -11,20 +11,16 @@ from annotation.models import Criterion
 from corpora.models import System
 from daing.errors import InputError
 from daing.tables import Cell, Column, Row, Table
-from evaluation.models import DatasetMetric, SegmentScore
+from evaluation.models import DatasetMetric
 from evaluation.results.columns import CRITERION, SEGMENT, SYSTEM, interval_columns, label_of
 from evaluation.results.options import interval_sentence
 from evaluation.results.scores import coverage_note, direction_notes, rulings_note, score_rows
 from evaluation.results.selection import Selection
 from evaluation.results.slicing import KINDS
-from evaluation.results.study import Study
+from evaluation.results.texts import keys_of
 from evaluation.scoring import reading
 from evaluation.scoring.comparing import SystemScore
-from evaluation.scoring.texts import IN_USE, scored_systems
 from evaluation.stats.arrays import TIE_DIGITS, Floats, Ints
-
-# Above this share of a dataset, reading every score is quicker than asking for each by its id.
-SAMPLE_SHARE = 0.25
 
 
 @dataclass(frozen=True)
@@ -60,37 +56,14 @@ def metrics_of(selection: Selection) -> list[DatasetMetric]:
 
 def metric_at(selection: Selection, metric: DatasetMetric, systems: Ints, segments: Ints) -> Floats:
     """The metric's score for each pair of a system and a segment, or NaN."""
-    study = selection.study
-    key = ("segment scores", len(study.segment_keys), *study.system_ids)
-    stored = study.of_dataset.remember(key, lambda: _stored_scores(study))
-    if not metric.is_current or metric.id not in stored:
-        return np.full(len(systems), np.nan)
-    keys, values = stored[metric.id]
-    wanted = _keys(np.array(study.system_ids, dtype=np.int64)[systems], segments)
-    at = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-    return np.where(keys[at] == wanted, values[at], np.nan)
-
-
-def _stored_scores(study: Study) -> dict[int, tuple[Ints, Floats]]:
-    """Each metric's keys, ascending, and its scores.
-
-    A translation's scores lie together on disk, so all metrics are read in one pass.
-    """
-    dataset = study.campaign.dataset
-    systems = scored_systems(dataset).filter(id__in=study.system_ids)
-    scores = SegmentScore.objects.filter(system__in=systems, basis=IN_USE, is_stale=False)
-    if len(study.segment_keys) < SAMPLE_SHARE * dataset.segments.count():
-        scores = scores.filter(segment__in=study.campaign.items.values("segment"))
-    rows = scores.values_list("metric", "system", "segment", "value").iterator(5000)
-    found = np.fromiter(rows, dtype="i8, i8, i8, f8")
-    metrics, keys, values = found["f0"], _keys(found["f1"], found["f2"]), found["f3"]
-    order = np.argsort(keys, kind="stable")
-    own = {metric: order[metrics[order] == metric] for metric in np.unique(metrics).tolist()}
-    return {metric: (keys[places], values[places]) for metric, places in own.items()}
-
-
-def _keys(system_ids: Ints, segments: Ints) -> Ints:
-    return (system_ids << 38) + segments
+    found = np.full(len(systems), np.nan)
+    if not (packed := reading.packed_scores(metric)):
+        return found
+    for place, system_id in enumerate(selection.study.system_ids):
+        scored, values = packed.values(system_id)
+        own = np.flatnonzero((systems == place) & np.isin(segments, scored))
+        found[own] = values[np.searchsorted(scored, segments[own])]
+    return found
 
 
 def system_scores(selection: Selection, metric: DatasetMetric) -> dict[int, SystemScore]:
@@ -98,9 +71,8 @@ def system_scores(selection: Selection, metric: DatasetMetric) -> dict[int, Syst
 
     def read() -> dict[int, SystemScore]:
         ids = selection.study.system_ids
-        segments = None if selection.segments is None else selection.segments.tolist()
-        found = reading.system_scores(metric, segments, ids)
-        return {ids.index(id_): score for id_, score in found.items() if score.n}
+        found = reading.system_scores(metric, ids, selection.segments)
+        return {ids.index(id_): score for id_, score in found.items()}
 
     chosen = (getattr(selection.options, kind) for kind in KINDS)
     key = ("system scores", metric.key, *chosen, *selection.study.system_ids)
@@ -195,13 +167,14 @@ def _segment_rows(selection: Selection, metrics: dict[str, DatasetMetric]) -> It
     for criterion in selection.ordered:
         at = points_of(selection, criterion)
         scores = [metric_at(selection, m, at.system, at.segment) for m in metrics.values()]
+        keys = keys_of(at.segment.tolist())
         columns = (at.system, at.segment, at.human, at.z, at.ratings, *scores)
         for system, segment, mean, z, ratings, *found in zip(
             *(column.tolist() for column in columns), strict=True
         ):
             yield {
                 "criterion": criterion.key,
-                "segment": study.segment_keys[segment],
+                "segment": keys[segment],
                 "system": study.systems[system],
                 "mean": mean,
                 "z": z,

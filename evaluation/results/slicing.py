@@ -1,17 +1,14 @@
 """Narrowing a dataset to the segments with a tag, register, length or finding."""
 
-import json
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
-from django.db.models import TextField
-from django.db.models.functions import Cast, Length
 
-from corpora.models import Dataset, Finding, Segment
+from corpora.models import Dataset
 from daing.errors import InputError
+from evaluation.results.layout import checks_of, layout_of
 from evaluation.results.options import CHOICES, Options, read_options
 from evaluation.stats.arrays import Ints
 
@@ -70,30 +67,26 @@ class Slices:
 
 
 def slices_of(dataset: Dataset) -> Slices:
-    members: dict[str, dict[str, list[int]]] = {kind: defaultdict(list) for kind in KINDS}
-    lengths = {}
-    segments = Segment.objects.filter(dataset=dataset)
-    # Most segments repeat a few sets of tags, so each set is decoded once.
-    tags_in = cache(lambda text: [f"{name}:{value}" for name, value in json.loads(text).items()])
-    rows = segments.values_list("id", Cast("tags", TextField()), "register", Length("source"))
-    for segment, tags, register, length in rows.iterator(5000):
-        lengths[segment] = length
-        for tag in tags_in(tags):
-            members["tag"][tag].append(segment)
-        if register:
-            members["register"][register].append(segment)
+    layout, checked = layout_of(dataset), checks_of(dataset)
+    ids, lengths = layout.ids, layout.lengths
+    members: dict[str, dict[str, Ints]] = {kind: {} for kind in KINDS}
+    members["tag"] = layout.tags
+    for name, segments in checked.items():
+        kind, _, value = name.partition(":")
+        members[kind][value] = segments
 
-    ordered = sorted(lengths.values()) or [0]
-    short, medium = (ordered[(len(ordered) - 1) * third // 3] for third in (1, 2))
+    ordered = np.sort(lengths) if len(ids) else np.zeros(1)
+    short, medium = (int(ordered[(len(ordered) - 1) * third // 3]) for third in (1, 2))
     if ordered[-1]:
-        for segment, length in lengths.items():
-            band = "short" if length <= short else "medium" if length <= medium else "long"
-            members["length"][band].append(segment)
+        bands = np.searchsorted([short, medium], lengths)
+        for band, name in enumerate(("short", "medium", "long")):
+            if (bands == band).any():
+                members["length"][name] = ids[bands == band]
 
-    for name, segment in Finding.objects.filter(dataset=dataset).values_list("name", "segment"):
-        members["finding"][name].append(segment)
-        members["finding"]["any"].append(segment)
-    members["finding"]["none"] = list(lengths.keys() - set(members["finding"].get("any", ())))
+    findings = members["finding"]
+    has_any = np.isin(ids, np.concatenate([ids[:0], *findings.values()]))
+    findings |= {"any": ids[has_any]} if findings else {}
+    findings["none"] = ids[~has_any]
     return Slices({kind: _in_order(kind, members[kind]) for kind in KINDS}, (short, medium))
 
 
@@ -107,12 +100,8 @@ def chosen_segments(dataset: Dataset, given: Mapping[str, str]) -> tuple[list[in
     return None if chosen is None else chosen.tolist(), slices.note(options)
 
 
-def _in_order(kind: str, members: Mapping[str, list[int]]) -> dict[str, Ints]:
+def _in_order(kind: str, members: Mapping[str, Ints]) -> dict[str, Ints]:
     order: Iterable[str] = CHOICES.get(kind) or sorted(
         members, key=lambda v: (v not in ("any", "none"), v)
     )
-    return {
-        value: np.unique(np.array(members[value], dtype=np.int64))
-        for value in order
-        if value in members
-    }
+    return {value: members[value] for value in order if value in members}

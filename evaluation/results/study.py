@@ -9,10 +9,10 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from django.db.models import Count, Max, Sum
 
-from annotation.models import Campaign, Item, Judgement, Ruling
+from annotation.models import Campaign, Judgement, Ruling
 from annotation.ratings import Repeat, exclusion_note, repeated_ratings
-from corpora.models import Finding, Segment, System
-from daing.jobs.models import Job
+from corpora.models import System
+from evaluation.results.layout import checks_state, layout_of
 from evaluation.results.ratings import (
     Ratings,
     in_fixed_order,
@@ -90,18 +90,12 @@ class Study(Memo):
         self.system_ids, self.systems = _by_name([row for row in systems if row[0] in entered])
         self.judge_ids, self.judges = _by_name(list(campaign.judges.values_list("id", "pseudonym")))
 
-        in_items = Item.objects.filter(campaign=campaign).values("segment")
-        segments = Segment.objects.filter(id__in=in_items).order_by("id")
-        rows = list(segments.values_list("id", "key", "document"))
-        self.segment_keys = {segment: key for segment, key, _ in rows}
-        self._segments = np.array([row[0] for row in rows], dtype=np.int64)
-        self._documents = np.array([document or -id_ for id_, _, document in rows], dtype=np.int64)
         table = in_fixed_order(table, self.system_ids, self.judge_ids)
         self.ratings: dict[int, Ratings] = {c.id: ratings_of(c, table) for c in self.criteria}
 
     def documents_of(self, segments: Ints) -> Ints:
-        """A segment without a document gets a number of its own."""
-        return self._documents[np.searchsorted(self._segments, segments)]
+        layout = self.of_dataset.remember("layout", lambda: layout_of(self.campaign.dataset))
+        return layout.clusters_of(segments)
 
     @property
     def slices(self) -> Slices:
@@ -134,14 +128,7 @@ def state_of(campaign: Campaign) -> State:
     """Differs whenever any result might. It is read before the ratings, so is never newer."""
     dataset = campaign.dataset
     growth = {"count": Count("id"), "last": Max("id")}
-    of_dataset = (
-        dataset.created_at,
-        dataset.revision,
-        scoring_state(dataset),
-        Finding.objects.filter(dataset=dataset).aggregate(**growth),
-        # The checks fill in registers after the revision has risen.
-        Job.objects.filter(project=campaign.project_id, kind="check").aggregate(Max("finished_at")),
-    )
+    of_dataset = dataset.created_at, scoring_state(dataset), checks_state(dataset)
     judges = list(campaign.judges.order_by("id").values_list("id", "pseudonym", "is_excluded"))
     rules = (
         campaign.created_at,

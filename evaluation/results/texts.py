@@ -17,11 +17,20 @@ def text_columns(study: Study) -> list[Column]:
     ]
 
 
+def keys_of(segment_ids: Iterable[int]) -> dict[int, str]:
+    return {
+        id_: key
+        for ids in batched(set(segment_ids), 5000)
+        for id_, key in Segment.objects.filter(id__in=ids).values_list("id", "key")
+    }
+
+
 def with_texts(study: Study, rows: Iterable[Row]) -> Iterator[Row]:
-    """Each row needs `segment_id` and `system_id`."""
+    """Each row needs `segment_id` and `system_id`. It gains the segment's key too."""
     for batch in batched(rows, 500):
         ids = {int(row["segment_id"] or 0) for row in batch}
-        sources = dict(Segment.objects.filter(id__in=ids).values_list("id", "source"))
+        segments = Segment.objects.filter(id__in=ids).values_list("id", "key", "source")
+        sources = {id_: {"segment": key, "source": source} for id_, key, source in segments}
         outputs = Translation.objects.filter(segment__in=ids, system__in=study.system_ids)
         translations = {row[:2]: row[2] for row in outputs.values_list("segment", "system", "text")}
         current = Reference.objects.filter(segment__in=ids, is_current=True)
@@ -32,7 +41,7 @@ def with_texts(study: Study, rows: Iterable[Row]) -> Iterator[Row]:
             reference_id, reference = references.get(segment, (None, None))
             yield {
                 **row,
-                "source": sources.get(segment),
+                **sources.get(segment, {}),
                 "translation": translations.get((segment, system)),
                 "reference": reference,
                 "reference_id": reference_id,

@@ -14,9 +14,9 @@ from evaluation.metrics.base import Counts, Settings, mean_of
 from evaluation.metrics.bootstrap import Bootstrap
 from evaluation.metrics.registry import REFERENCE_METRICS, known_metric
 from evaluation.models import DatasetMetric
+from evaluation.results.layout import Layout, layout_of
 from evaluation.scoring.state import Kind
 from evaluation.scoring.storage import SystemCounts
-from evaluation.scoring.texts import cluster_of
 from evaluation.stats.arrays import Ints
 
 NOTHING_SHARED = "the systems have no scored segment in common"
@@ -25,8 +25,6 @@ NOTHING_SHARED = "the systems have no scored segment in common"
 class SystemScore(NamedTuple):
     score: float
     n: int
-    ci_low: float | None = None
-    ci_high: float | None = None
 
 
 class Standing(TypedDict):
@@ -62,7 +60,7 @@ def formula_of(metric: DatasetMetric, settings: Settings) -> Callable[[Counts], 
 
 def shared_segments(counts: Iterable[SystemCounts]) -> Ints:
     ids = [system.segment_ids for system in counts] or [np.array([], np.int64)]
-    return reduce(lambda a, b: np.intersect1d(a, b, assume_unique=True), ids)
+    return reduce(lambda a, b: a if np.array_equal(a, b) else a[np.isin(a, b)], ids)
 
 
 class Comparer:
@@ -74,9 +72,8 @@ class Comparer:
         self.bootstraps: dict[bytes, Bootstrap] = {}
 
     @cached_property
-    def clusters(self) -> dict[int, int]:
-        rows = self.dataset.segments.values_list("id", "document_id")
-        return {id_: cluster_of(id_, document_id) for id_, document_id in rows}
+    def layout(self) -> Layout:
+        return layout_of(self.dataset)
 
     def compare(self, metric: DatasetMetric, counts: Mapping[int, SystemCounts]) -> Comparison:
         shared = shared_segments(counts.values())
@@ -121,6 +118,5 @@ class Comparer:
     def bootstrap(self, segment_ids: Ints) -> Bootstrap:
         key = segment_ids.tobytes()
         if key not in self.bootstraps:
-            clusters = [self.clusters.get(id_, -id_) for id_ in segment_ids.tolist()]
-            self.bootstraps[key] = Bootstrap(np.array(clusters))
+            self.bootstraps[key] = Bootstrap(self.layout.clusters_of(segment_ids))
         return self.bootstraps[key]

@@ -8,6 +8,7 @@ from functools import cache, partial
 from django.db import transaction
 
 from corpora.models import Dataset
+from daing.batching import batched
 from evaluation.metrics import hter
 from evaluation.metrics.base import Counts, Metric, Scorer
 from evaluation.metrics.registry import METRICS
@@ -22,7 +23,6 @@ from evaluation.scoring.texts import (
     VARIETY,
     SegmentTexts,
     batches,
-    chunks,
     fingerprint,
 )
 
@@ -151,10 +151,10 @@ def _update_batch(plan: Plan, segments: list[SegmentTexts], heartbeat: Callable[
             if stored.pop(key, (None,))[0] != mark:
                 fresh.append(score_row(key, mark, *compute()))
         heartbeat()
-    for ids in chunks([row_id for _, row_id in stored.values()], ROWS_PER_WRITE):
+    for ids in batched([row_id for _, row_id in stored.values()], ROWS_PER_WRITE):
         with _unless_overtaken(plan):
             SegmentScore.objects.filter(id__in=ids).delete()
-    for new_rows in chunks(fresh, ROWS_PER_WRITE):
+    for new_rows in batched(fresh, ROWS_PER_WRITE):
         with _unless_overtaken(plan):
             insert_scores(new_rows)
 
@@ -228,5 +228,5 @@ def _mark_stale(metrics: list[DatasetMetric], segments: list[SegmentTexts]) -> N
             if is_stale != was_stale:
                 changes[is_stale].append(row_id)
     for is_stale, row_ids in changes.items():
-        for ids in chunks(row_ids):
+        for ids in batched(row_ids, ROWS_PER_WRITE):
             SegmentScore.objects.filter(id__in=ids).update(is_stale=is_stale)

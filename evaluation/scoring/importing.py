@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from corpora.formats.damage import LOST_BURMESE, looks_lost
 from corpora.formats.files import InputFile
 from corpora.models import Dataset, System
+from daing.batching import batched
 from daing.errors import InputError
 from evaluation.metrics.registry import known_metric
 from evaluation.models import DatasetMetric
 from evaluation.scoring.outside import register_metric, scores_changed, store_scores
 from evaluation.scoring.score_formats import ScoreRow, read_scores
 from evaluation.scoring.state import Kind
-from evaluation.scoring.texts import Text, chunks, load_segments
+from evaluation.scoring.texts import SEGMENTS_PER_BATCH, Text, load_segments
 from evaluation.scoring.tool_files import exported_segments, file_stems, systems_with_output
 
 LONGEST_NAME = 100
@@ -157,7 +158,7 @@ def _with_texts(
 ) -> list[tuple[Text, float]]:
     texts = {
         text[:2]: text
-        for ids in chunks(sorted({segment_id for _, segment_id in rows}))
+        for ids in batched(sorted({segment_id for _, segment_id in rows}), SEGMENTS_PER_BATCH)
         for segment in load_segments(ids)
         for text in segment.texts()
     }

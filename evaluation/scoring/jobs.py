@@ -8,21 +8,27 @@ from daing.errors import InputError
 from daing.jobs.models import Job
 from daing.jobs.queue import enqueue, jobs_about
 from daing.jobs.running import Run
+from evaluation.kept_arrays import remove_unclaimed_files
 from evaluation.metrics.learned import Training, verdict
 from evaluation.opinions.meaning import follow_changes
 from evaluation.scoring.computing import Progress, update_scores
 from evaluation.scoring.learning import check_references, learn_metric, teachers
 from evaluation.scoring.outside import scores_changed
+from evaluation.scoring.preparing import has_arrays, prepare_arrays
 from evaluation.scoring.state import take_snapshot
 from evaluation.scoring.summaries import Summaries
 
 SECONDS_BETWEEN_REPORTS = 0.5
+# From this many segments, making the arrays takes longer than a page may.
+LARGE = 1000
 
 
 def run_scoring(run: Run) -> None:
     with suppress(Dataset.DoesNotExist):
         dataset = Dataset.objects.get(id=run.params["dataset"])
         update_scores(dataset, _progress_of(run))
+        for _ in prepare_arrays(dataset):
+            run.progress()
         # The page that asked reports a wrong option. A failed job would hold up later ones.
         with suppress(InputError):
             for _ in Summaries(dataset, run.params.get("options", {})).complete():
@@ -46,6 +52,14 @@ def score_unless_stopped(dataset: Dataset, options: Mapping[str, str] | None = N
     latest = jobs_about(dataset).filter(kind="score").order_by("id").last()
     if latest is None or latest.state == Job.State.DONE:
         scores_changed(dataset, options)
+
+
+def prepare_large_datasets() -> None:
+    """After a restore or an upgrade, so that no page has to make their arrays."""
+    remove_unclaimed_files()
+    for dataset in Dataset.objects.filter(is_ready=True, segments__position=LARGE):
+        if not has_arrays(dataset):
+            score_unless_stopped(dataset)
 
 
 def start_learning(dataset: Dataset, criterion: Criterion) -> Job:

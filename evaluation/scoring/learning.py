@@ -11,6 +11,7 @@ from annotation.models import Criterion
 from annotation.ratings import counted_ratings
 from corpora.checks.registry import CHECKS_VERSION, check_translation, prepare
 from corpora.models import Dataset
+from daing.batching import batched
 from daing.errors import InputError
 from evaluation.metrics import learned
 from evaluation.metrics.base import Counts, Settings
@@ -19,7 +20,13 @@ from evaluation.metrics.registry import scorer_for
 from evaluation.models import DatasetMetric
 from evaluation.scoring.state import Kind
 from evaluation.scoring.storage import delete_metric
-from evaluation.scoring.texts import Text, chunks, digest, load_segments, references_in_use
+from evaluation.scoring.texts import (
+    SEGMENTS_PER_BATCH,
+    Text,
+    digest,
+    load_segments,
+    references_in_use,
+)
 
 # WMT's rule for direct assessment: 25 points in 100.
 CLEAR_SHARE_OF_SCALE = 0.25
@@ -138,7 +145,9 @@ def _examples(
     describe = describer(dataset.source_language, dataset.target_language)
     chrf = scorer_for("chrf", Settings(dataset.target_language))
     rated = sorted({segment_id for _, segment_id in human})
-    segments = (segment for ids in chunks(rated) for segment in load_segments(ids))
+    segments = (
+        segment for ids in batched(rated, SEGMENTS_PER_BATCH) for segment in load_segments(ids)
+    )
     for done, segment in enumerate(segments):
         progress(done, len(rated))
         for text in segment.texts():

@@ -8,13 +8,14 @@ from django.db import transaction
 from django.db.models import F
 
 from corpora.models import Dataset
+from daing.batching import batched
 from daing.errors import InputError
 from daing.jobs.models import Job
 from daing.jobs.queue import enqueue
 from evaluation.models import DatasetMetric, SegmentScore
 from evaluation.scoring.state import Kind, take_snapshot
 from evaluation.scoring.storage import ScoreRecord, delete_metric, insert_scores, score_row
-from evaluation.scoring.texts import IN_USE, Text, batches, chunks, fingerprint, load_segments
+from evaluation.scoring.texts import IN_USE, Text, batches, fingerprint, load_segments
 
 Scored = tuple[Text, float | None] | tuple[Text, float | None, str]
 
@@ -71,7 +72,7 @@ def store_scores(metric: DatasetMetric, scores: Sequence[Scored]) -> None:
             key = (metric.id, IN_USE, text.system_id, text.segment_id)
             row = score_row(key, outside_fingerprint(metric, text), value, (value, 1), *detail)
             by_segment.setdefault(text.segment_id, {})[text.system_id] = row
-    for ids in chunks(list(by_segment), 100):
+    for ids in batched(list(by_segment), 100):
         with transaction.atomic():
             if not DatasetMetric.objects.filter(id=metric.id).update(version=F("version") + 1):
                 raise InputError(f"{metric.label} was removed or replaced while it was scoring.")

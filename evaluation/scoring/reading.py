@@ -1,21 +1,14 @@
 """How the rest of Daing reads metric scores. A stale score is never returned as current."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from django.db.models import QuerySet
 
 from corpora.models import Dataset
 from evaluation.models import DatasetMetric, SegmentScore
-from evaluation.scoring.comparing import (
-    Comparer,
-    Comparison,
-    SystemScore,
-    formula_of,
-    shared_segments,
-)
-from evaluation.scoring.state import take_snapshot
-from evaluation.scoring.storage import read_column, read_counts
-from evaluation.scoring.summaries import Summaries
+from evaluation.scoring.comparing import SystemScore, formula_of, shared_segments
+from evaluation.scoring.packing import PackedScores
+from evaluation.scoring.state import settings_of, take_snapshot
 from evaluation.scoring.texts import IN_USE, scored_systems
 
 
@@ -41,58 +34,32 @@ def score_rows(
     return SegmentScore.objects.filter(metric__in=metrics, basis=IN_USE, is_stale=False)
 
 
-def segment_scores(
-    metric: DatasetMetric, segment_ids: Collection[int] | None = None
-) -> dict[tuple[int, int], float]:
+def packed_scores(metric: DatasetMetric) -> PackedScores | None:
+    return PackedScores(metric) if metric.is_current else None
+
+
+def segment_scores(metric: DatasetMetric) -> dict[tuple[int, int], float]:
     """By system and segment."""
+    if not (packed := packed_scores(metric)):
+        return {}
     return {
         (system_id, segment_id): value
-        for system_id in _systems(metric, None)
-        for segment_id, value in read_column(
-            metric, IN_USE, system_id, "value", segment_ids
-        ).items()
+        for system_id in scored_systems(metric.dataset).values_list("id", flat=True)
+        for segment_id, value in zip(*(c.tolist() for c in packed.values(system_id)), strict=True)
     }
 
 
 def system_scores(
-    metric: DatasetMetric,
-    segment_ids: Collection[int] | None = None,
-    system_ids: Collection[int] | None = None,
-    *,
-    intervals: bool = False,
+    metric: DatasetMetric, system_ids: Sequence[int], segment_ids: Collection[int] | None = None
 ) -> dict[int, SystemScore]:
     """Corpus scores on those of the segments that all the systems have a score for."""
-    systems = _systems(metric, system_ids)
-    if not systems:
+    if not (packed := packed_scores(metric)):
         return {}
-    if segment_ids is None:
-        summaries = Summaries(metric.dataset, {"systems": ",".join(f"#{id_}" for id_ in systems)})
-        is_current = metric in summaries.current
-        return _standings(summaries.of(metric)["bases"].get(IN_USE) if is_current else None)
-
-    counts = read_counts(metric, IN_USE, systems, segment_ids)
-    settings = take_snapshot(metric.dataset).settings
-    if intervals:
-        return _standings(Comparer(metric.dataset, settings).compare(metric, counts))
-    shared, formula = shared_segments(counts.values()), formula_of(metric, settings)
+    counts = packed.counts(system_ids, segment_ids)
+    shared = shared_segments(counts.values())
+    formula = formula_of(metric, settings_of(metric.dataset))
     return {
         system_id: SystemScore(formula(own.on(shared).sum(axis=0).tolist()), len(shared))
         for system_id, own in counts.items()
         if len(shared)
     }
-
-
-def _standings(comparison: Comparison | None) -> dict[int, SystemScore]:
-    if comparison is None:
-        return {}
-    return {
-        row["system"]: SystemScore(row["score"], comparison["n"], row["ci_low"], row["ci_high"])
-        for row in comparison["standings"]
-    }
-
-
-def _systems(metric: DatasetMetric, wanted: Collection[int] | None) -> list[int]:
-    if not metric.is_current:
-        return []
-    ids = scored_systems(metric.dataset).values_list("id", flat=True)
-    return [id_ for id_ in ids if wanted is None or id_ in wanted]

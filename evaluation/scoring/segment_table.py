@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from corpora.models import Dataset, Segment
+from daing.batching import batched
 from daing.tables import Cell, Column, Row, Table
 from evaluation.models import DatasetMetric, SegmentScore
 from evaluation.scoring.selection import Selection, select
 from evaluation.scoring.state import take_snapshot
-from evaluation.scoring.texts import IN_USE, chunks
+from evaluation.scoring.texts import IN_USE, SEGMENTS_PER_BATCH
 
 
 def segment_scores_table(dataset: Dataset, options: Mapping[str, str]) -> Table:
@@ -31,7 +32,9 @@ def segment_scores_table(dataset: Dataset, options: Mapping[str, str]) -> Table:
 def _rows(dataset: Dataset, metrics: list[DatasetMetric], selection: Selection) -> Iterator[Row]:
     wanted = None if selection.segment_ids is None else set(selection.segment_ids)
     ids = dataset.segments.order_by("position").values_list("id", flat=True)
-    for chunk in chunks([id_ for id_ in ids if wanted is None or id_ in wanted]):
+    for chunk in batched(
+        [id_ for id_ in ids if wanted is None or id_ in wanted], SEGMENTS_PER_BATCH
+    ):
         keys = dict(Segment.objects.filter(id__in=chunk).values_list("id", "key"))
         scores = scores_of_segments(metrics, chunk)
         for segment_id in chunk:

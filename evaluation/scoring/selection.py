@@ -4,11 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import Count, Max
-
 from corpora.models import Dataset, System
 from daing.errors import InputError
-from daing.jobs.queue import jobs_about
+from evaluation.results.layout import checks_state
 from evaluation.results.options import read_options
 from evaluation.results.slicing import KINDS, chosen_segments
 from evaluation.scoring.state import Snapshot
@@ -29,13 +27,7 @@ class Selection:
 
     def state(self) -> str:
         """What can change the slice after the dataset's revision has risen: the checks' results."""
-        found = []
-        if "finding" in self.slice:
-            found.append(self.dataset.findings.aggregate(Count("id"), Max("id")))
-        if "register" in self.slice:
-            checks = jobs_about(self.dataset).filter(kind="check")
-            found.append(checks.aggregate(Max("finished_at")))
-        return repr(found)
+        return checks_state(self.dataset) if self.slice.keys() & {"finding", "register"} else ""
 
     @property
     def segment_ids(self) -> list[int] | None:

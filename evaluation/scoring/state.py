@@ -26,7 +26,7 @@ class Snapshot:
 
     @property
     def settings(self) -> Settings:
-        return Settings(self.dataset.target_language, chrf_beta=self.options.chrf_beta)
+        return settings_of(self.dataset)
 
     def inputs_of(self, kind: str) -> str:
         """What a metric of this kind must have been checked against to be current."""
@@ -55,7 +55,7 @@ class Snapshot:
 
 def take_snapshot(dataset: Dataset) -> Snapshot:
     dataset = Dataset.objects.select_related("scoring_options").get(id=dataset.id)
-    options = getattr(dataset, "scoring_options", None) or ScoringOptions(dataset=dataset)
+    options = _options_of(dataset)
     order = {key: place for place, key in enumerate(METRICS)}
     metrics = sorted(dataset.metrics.all(), key=lambda m: (order.get(m.key, len(order)), m.key))
     snapshot = Snapshot(
@@ -64,6 +64,14 @@ def take_snapshot(dataset: Dataset) -> Snapshot:
     for metric in metrics:
         metric.is_current = metric.inputs == snapshot.inputs_of(metric.kind)
     return snapshot
+
+
+def settings_of(dataset: Dataset) -> Settings:
+    return Settings(dataset.target_language, chrf_beta=_options_of(dataset).chrf_beta)
+
+
+def _options_of(dataset: Dataset) -> ScoringOptions:
+    return getattr(dataset, "scoring_options", None) or ScoringOptions(dataset=dataset)
 
 
 def reference_scorers(settings: Settings) -> dict[str, Scorer]:

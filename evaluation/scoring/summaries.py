@@ -10,6 +10,7 @@ from evaluation.models import DatasetMetric, ScoreSummary
 from evaluation.results.slicing import slices_of
 from evaluation.scoring.comparing import Comparer, Comparison
 from evaluation.scoring.computing import VARIETY_METRICS
+from evaluation.scoring.packing import PackedScores
 from evaluation.scoring.selection import select
 from evaluation.scoring.state import Kind, take_snapshot
 from evaluation.scoring.storage import read_counts
@@ -128,11 +129,10 @@ class Summaries:
         changed = [
             basis for basis in (AUDITED, UPLOADED) if metric.scores.filter(basis=basis).exists()
         ]
-        bases = {
-            basis: self.comparer.compare(metric, counts)
-            for basis in (IN_USE, *changed)
-            if (counts := read_counts(metric, basis, list(self.names), segment_ids))
-        }
+        ids = list(self.names)
+        counts = {IN_USE: PackedScores(metric).counts(ids, segment_ids)}
+        counts |= {basis: read_counts(metric, basis, ids, segment_ids) for basis in changed}
+        bases = {basis: self.comparer.compare(metric, own) for basis, own in counts.items() if own}
         varieties: list[Record] = []
         if metric.key in VARIETY_METRICS:
             varieties += matched_scores(self.comparer, metric, self.selection.systems, segment_ids)

@@ -5,11 +5,12 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 
 from corpora.models import Dataset, Reference, Segment, System, Translation
+from daing.batching import batched
 
 SEGMENTS_PER_BATCH = 200
 
@@ -18,7 +19,6 @@ AUDITED = "audited"
 UPLOADED = "uploaded"
 VARIETY = "variety:"
 
-T = TypeVar("T")
 References = tuple[str, ...]
 
 
@@ -61,12 +61,8 @@ def cluster_of(segment_id: int, document_id: int | None) -> int:
 
 def batches(dataset: Dataset) -> Iterator[list[SegmentTexts]]:
     ids = list(dataset.segments.order_by("position").values_list("id", flat=True))
-    for chunk in chunks(ids):
+    for chunk in batched(ids, SEGMENTS_PER_BATCH):
         yield load_segments(chunk)
-
-
-def chunks(things: Sequence[T], size: int = SEGMENTS_PER_BATCH) -> Iterator[Sequence[T]]:
-    return (things[start : start + size] for start in range(0, len(things), size))
 
 
 def load_segments(ids: Sequence[int]) -> list[SegmentTexts]:

@@ -95,7 +95,8 @@ def test_no_score_is_shown_between_a_change_and_its_job(dataset, audit, rows_of,
     assert rows_of(dataset, "segment-scores") == []
     assert not reading.score_rows(dataset).exists()
     metric = reading.dataset_metrics(dataset)[0]
-    assert reading.segment_scores(metric) == reading.system_scores(metric) == {}
+    systems = list(dataset.systems.values_list("id", flat=True))
+    assert reading.segment_scores(metric) == reading.system_scores(metric, systems) == {}
     assert reading.scoring_state(dataset) != state
     assert shown not in researcher.get(page).text
 
@@ -182,16 +183,12 @@ def test_another_beta_scores_chrf_again_and_nothing_else(dataset, scores_of, sco
     assert scored_by_ter == []
 
 
-@pytest.mark.parametrize("most_read_by_id", [2, 100])
-def test_a_subset_gets_the_corpus_score_of_that_subset(dataset, monkeypatch, most_read_by_id):
-    monkeypatch.setattr("evaluation.scoring.storage.MOST_READ_BY_ID", most_read_by_id)
+def test_a_subset_gets_the_corpus_score_of_that_subset(dataset):
     bleu = reading.dataset_metrics(dataset)[0]
     ids = list(dataset.segments.filter(key__in="23456").values_list("id", flat=True))
     good = dataset.systems.get(name="good").id
-    found = reading.system_scores(bleu, ids, intervals=True)[good]
-    assert found[:2] == (sacrebleu.corpus_bleu(*texts(dataset, "good", "23456")).score, 5)
-    assert found[:2] == reading.system_scores(bleu, ids)[good][:2]
-    assert len(reading.segment_scores(bleu, ids)) == 10
+    found = reading.system_scores(bleu, [good], ids)[good]
+    assert found == (sacrebleu.corpus_bleu(*texts(dataset, "good", "23456")).score, 5)
 
 
 def test_hter_follows_the_post_edits_that_count(dataset, rate, scores_of, run_jobs):

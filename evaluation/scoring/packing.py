@@ -1,0 +1,75 @@
+"""A metric's scores against the references in use, as one array for each system."""
+
+from collections.abc import Collection, Sequence
+from functools import partial
+
+import numpy as np
+
+from evaluation.kept_arrays import Parts, kept_arrays
+from evaluation.models import DatasetMetric
+from evaluation.scoring.storage import PACKED, SystemCounts
+from evaluation.scoring.texts import IN_USE, digest, scored_systems
+from evaluation.stats.arrays import Floats, Ints
+
+STATE = ("id", "signature", "inputs", "version")
+
+
+class PackedScores:
+    def __init__(self, metric: DatasetMetric) -> None:
+        unchanged = DatasetMetric.objects.filter(**{name: getattr(metric, name) for name in STATE})
+        subject, make = subject_of(metric), partial(_pack, metric)
+        parts = kept_arrays(metric.dataset, subject, state_of(metric), make, unchanged.exists)
+        self._rows = {int(system_id): rows for system_id, rows in parts.items()}
+
+    def values(self, system_id: int) -> tuple[Ints, Floats]:
+        """Segment ids, ascending, and their scores."""
+        rows = self._rows.get(system_id)
+        if rows is None:
+            return np.zeros(0, np.int64), np.zeros(0)
+        return np.ascontiguousarray(rows["segment"]), rows["value"]
+
+    def counts(
+        self, system_ids: Sequence[int], segment_ids: Collection[int] | None = None
+    ) -> dict[int, SystemCounts]:
+        """A system with no score on these segments is left out."""
+        wanted = None if segment_ids is None else np.asarray(segment_ids, dtype=np.int64)
+        found = {}
+        for system_id in system_ids:
+            if (rows := self._rows.get(system_id)) is not None:
+                ids, counts = np.ascontiguousarray(rows["segment"]), rows["counts"]
+                if wanted is not None:
+                    inside = np.flatnonzero(np.isin(ids, wanted))
+                    ids, counts = ids[inside], counts[inside]
+                if len(ids):
+                    found[system_id] = SystemCounts(ids, counts)
+        return found
+
+
+def subject_of(metric: DatasetMetric) -> str:
+    return f"scores:{metric.key}"
+
+
+def state_of(metric: DatasetMetric) -> str:
+    return digest([getattr(metric, name) for name in STATE])
+
+
+def _pack(metric: DatasetMetric) -> Parts:
+    columns = {}
+    for system_id in scored_systems(metric.dataset).values_list("id", flat=True):
+        scores = metric.scores.filter(basis=IN_USE, system=system_id, is_stale=False)
+        if rows := list(scores.order_by("segment").values_list("segment", "value", "counts")):
+            segments, values, counts = zip(*rows, strict=True)
+            table = np.frombuffer(b"".join(counts), PACKED).reshape(len(rows), -1)
+            columns[str(system_id)] = np.array(segments), np.array(values), _narrowed(table)
+    if not columns:
+        return {}
+    tables = [table for _, _, table in columns.values()]
+    layout = [("segment", "i8"), ("value", "f8")]
+    dtype = np.dtype([*layout, ("counts", np.result_type(*tables), tables[0].shape[1:])])
+    return {name: np.rec.fromarrays(own, dtype=dtype) for name, own in columns.items()}
+
+
+def _narrowed(counts: Floats) -> Floats:
+    """Most counts are small whole numbers, which take a quarter of the room."""
+    narrow = counts.clip(0, 65535).astype(np.uint16)
+    return narrow if np.array_equal(narrow, counts) else counts  # type: ignore[return-value]
