@@ -6,17 +6,28 @@ a repeat), and its judge is not excluded.
 
 import math
 from collections.abc import Collection, Iterator
-from functools import cache
-from itertools import groupby
-from operator import itemgetter
+from functools import cache, partial
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+import numpy as np
+from django.db.models import F, QuerySet
+from numpy.typing import NDArray
 
 from annotation.models import Answer, Campaign, Candidate, Criterion, Item, Ruling, Span
 from annotation.rubrics.mqm import penalty
+from daing.columns import Columns, read_columns
 
 CHUNK = 5000
+FIELDS = {
+    "answer": "id",
+    "item": "judgement__item",
+    "slot": "slot",
+    "segment": "judgement__item__segment",
+    "judge": "judgement__judge",
+    "criterion": "criterion",
+    "value": "value",
+    "not_applicable": "not_applicable",
+}
 
 
 class Rating(NamedTuple):
@@ -52,56 +63,69 @@ def counted_spans(campaign: Campaign) -> QuerySet[Span]:
     return Span.objects.filter(answer__in=counted_answers(campaign))
 
 
-def systems_by_screen(
-    campaign: Campaign, items: Collection[int] | None = None
-) -> dict[tuple[int, int], tuple[int, ...]]:
+def systems_by_screen(campaign: Campaign) -> dict[tuple[int, int], tuple[int, ...]]:
     """The systems behind each item and slot."""
     systems: dict[tuple[int, int], tuple[int, ...]] = {}
-    candidates = Candidate.objects.filter(
-        Q(item__campaign=campaign) if items is None else Q(item__in=items)
-    )
+    candidates = Candidate.objects.filter(item__campaign=campaign)
     for item, slot, system in candidates.values_list("item", "slot", "system").iterator(CHUNK):
         others = systems.get((item, slot))
         systems[item, slot] = tuple(sorted((*others, system))) if others else (system,)
     return systems
 
 
-def counted_ratings(
+def rating_columns(
     campaign: Campaign, *, with_excluded: bool = False, items: Collection[int] | None = None
-) -> Iterator[Rating]:
-    """One for each answer and each system that it is about: on all items, or on a few."""
-    systems = systems_by_screen(campaign, items)
-    settled = Ruling.objects.filter(criterion__campaign=campaign)
-    rulings = {row[:3]: row[3] for row in settled.values_list("item", "slot", "criterion", "value")}
+) -> Columns:
+    """A row for each answer and each system that it is about: on all items, or on a few."""
     answers = counted_answers(campaign, with_excluded=with_excluded)
     if items is not None:
         answers = answers.filter(judgement__item__in=items)
-    for answer, item, slot, segment, judge, criterion, value, na in _valued(campaign, answers):
-        ruling = rulings.get((item, slot, criterion))
-        for index, system in enumerate(systems.get((item, slot), ())):
-            yield Rating(
-                answer, item, slot, segment, system, judge, criterion, value, ruling, na, index > 0
-            )
+    answers = answers.filter(judgement__item__candidates__slot=F("slot"))
+    table = _valued(campaign, answers, system="judgement__item__candidates__system")
+    order = np.lexsort((table["system"], table["answer"]))
+    table = {name: column[order] for name, column in table.items()}
+    table["is_copy"] = (np.diff(table["answer"], prepend=-1) == 0) * 1.0
+
+    settled = Ruling.objects.filter(criterion__campaign=campaign)
+    rulings = {row[:3]: row[3] for row in settled.values_list("item", "slot", "criterion", "value")}
+    table["ruling"] = np.full(len(order), np.nan)
+    rows = np.flatnonzero(np.isin(table["item"], [item for item, _, _ in rulings]))
+    places = zip(*(table[n][rows].tolist() for n in ("item", "slot", "criterion")), strict=True)
+    table["ruling"][rows] = [rulings.get(place, np.nan) for place in places]
+    return table
+
+
+def counted_ratings(campaign: Campaign, *, with_excluded: bool = False) -> Iterator[Rating]:
+    """The same, one by one."""
+    table = rating_columns(campaign, with_excluded=with_excluded)
+    for row in np.column_stack([table[name] for name in Rating._fields]):
+        *ids, value, ruling, not_applicable, is_copy = row.tolist()
+        numbers = (None if math.isnan(number) else number for number in (value, ruling))
+        yield Rating._make([*map(int, ids), *numbers, bool(not_applicable), bool(is_copy)])
 
 
 def repeated_ratings(campaign: Campaign, *, with_excluded: bool = False) -> Iterator[Repeat]:
     """What a judge gave a screen, and what they gave it when it was shown again."""
     repeats = Item.objects.filter(campaign=campaign, kind=Item.Kind.REPEAT)
-    originals = dict(repeats.values_list("id", "original"))
-    if not originals:
+    if not repeats.exists():
         return
+
+    def rows(answers: QuerySet[Answer], item: str) -> Iterator[tuple[tuple[int, ...], float]]:
+        table = _valued(campaign, answers, item=item)
+        names = ("segment", "judge", "criterion", "item", "slot")
+        order = np.argsort(table["answer"])
+        order = order[~np.isnan(table["value"][order])]
+        places = np.column_stack([table[name][order] for name in names]).astype(np.int64)
+        return zip(map(tuple, places.tolist()), table["value"][order].tolist(), strict=True)
+
     earlier = counted_answers(campaign, with_excluded=with_excluded).filter(
         judgement__item__in=repeats.values("original")
     )
-    firsts = {
-        (item, slot, judge, criterion): value
-        for _, item, slot, _, judge, criterion, value, _ in _valued(campaign, earlier)
-    }
+    firsts = dict(rows(earlier, "judgement__item"))
     later = _current_answers(campaign, Item.Kind.REPEAT, with_excluded)
-    for _, item, slot, segment, judge, criterion, second, _ in _valued(campaign, later):
-        first = firsts.get((originals.get(item) or 0, slot, judge, criterion))
-        if first is not None and second is not None:
-            yield Repeat(segment, judge, criterion, first, second)
+    for place, second in rows(later, "judgement__item__original"):
+        if place in firsts:
+            yield Repeat._make([*place[:3], firsts[place], second])
 
 
 def exclusion_note(campaign: Campaign) -> str:
@@ -121,22 +145,25 @@ def _current_answers(campaign: Campaign, kind: str, with_excluded: bool) -> Quer
     return answers if with_excluded else answers.filter(judgement__judge__is_excluded=False)
 
 
-def _valued(
-    campaign: Campaign, answers: QuerySet[Answer]
-) -> Iterator[tuple[int, int, int, int, int, int, float | None, bool]]:
-    spans = campaign.criteria.filter(kind=Criterion.Kind.SPANS)
-    weights = dict(spans.values_list("id", "weights"))
-    columns = ["id", "judgement__item", "slot", "judgement__item__segment", "judgement__judge"]
-    columns += ["criterion", "value", "not_applicable"]
-    if not weights:
-        yield from answers.order_by("id").values_list(*columns).iterator(CHUNK)
-        return
-    # One query, so that an answer saved meanwhile cannot be read without its spans.
-    rows = answers.order_by("id").values_list(*columns, "spans__category", "spans__severity")
-    cost = cache(lambda criterion, *span: penalty(weights[criterion], *span))
-    for row, marks in groupby(rows.iterator(CHUNK), key=itemgetter(slice(0, 8))):
-        criterion, not_applicable = row[5], row[7]
-        if criterion in weights and not not_applicable:
-            costs = (cost(criterion, *mark[8:]) for mark in marks if mark[9] is not None)
-            row = (*row[:6], round(math.fsum(costs), 10), False)
-        yield row
+def _valued(campaign: Campaign, answers: QuerySet[Answer], **more_fields: str) -> Columns:
+    table = read_columns(answers, {**FIELDS, **more_fields})
+    for criterion in campaign.criteria.filter(kind=Criterion.Kind.SPANS):
+        own = (table["criterion"] == criterion.id) & (table["not_applicable"] == 0)
+        if own.any():
+            table["value"][own] = _penalties(criterion, table["answer"][own].astype(np.int64))
+    return table
+
+
+def _penalties(criterion: Criterion, answers: NDArray[np.int64]) -> NDArray[np.float64]:
+    """An answer is stored together with its spans and never changed, so they can be read later."""
+    spans = Span.objects.filter(answer__criterion=criterion)
+    if len(answers) <= CHUNK:
+        spans = Span.objects.filter(answer__in=answers.tolist())
+    cost = cache(partial(penalty, criterion.weights))
+    rows = spans.values_list("answer", "category", "severity").iterator(CHUNK)
+    marks = np.fromiter(((answer, cost(*mark)) for answer, *mark in rows), dtype="i8, f8")
+    marks = marks[np.isin(marks["f0"], answers)]
+    distinct, places = np.unique(answers, return_inverse=True)
+    sums = np.bincount(np.searchsorted(distinct, marks["f0"]), marks["f1"], len(distinct))
+    # So that the order of the spans cannot break a tie.
+    return np.asarray(sums, dtype=np.float64).round(10)[places]

@@ -18,12 +18,15 @@ from evaluation.results.metric_scores import (
 from evaluation.results.options import interval_sentence
 from evaluation.results.selection import Selection
 from evaluation.results.texts import text_columns, with_texts
-from evaluation.stats.arrays import TIE_DIGITS, Floats, Ints, centred_ranks, joined, totals
+from evaluation.stats.arrays import TIE_DIGITS, Floats, Ints, centred_ranks, codes, joined, totals
 from evaluation.stats.correlation import (
     CORRELATIONS,
+    kendall,
     over_systems,
     pairwise_accuracy,
     pairwise_accuracy_within,
+    pearson,
+    spearman,
 )
 from evaluation.stats.intervals import Estimate
 
@@ -122,7 +125,13 @@ def _segment_level(
 ) -> dict[str, Estimate]:
     """`rivals` groups the translations among which pairs are ordered."""
     clusters = selection.clusters(segments)
-    found = {name: correlate(x, y, clusters) for name, correlate in CORRELATIONS.items()}
+    # Rank correlations need only the order, which is found once.
+    a, b = codes(x), codes(y)
+    found = {
+        "pearson": pearson(x, y, clusters),
+        "spearman": spearman(a, b, clusters),
+        "kendall": kendall(a, b, clusters),
+    }
     return found | {"pairwise_accuracy": pairwise_accuracy_within(x, y, rivals, clusters)}
 
 

@@ -11,12 +11,14 @@ from annotation.models import Criterion
 from annotation.ratings import counted_answers, counted_spans
 from annotation.rubrics.mqm import penalty
 from corpora.models import Finding
+from daing.batching import batched
 from daing.tables import Column, Row, Table
 from evaluation.results.columns import CRITERION, SEGMENT, SYSTEM, detail
+from evaluation.results.layout import checks_of
 from evaluation.results.ratings import Ratings
 from evaluation.results.selection import Selection
 from evaluation.results.texts import keys_of, text_columns, with_texts
-from evaluation.stats.arrays import Mask, joined, totals
+from evaluation.stats.arrays import Mask, count_distinct, joined, totals
 
 KIND, ERROR = Column("kind", "Kind"), Column("error", "Error")
 
@@ -39,6 +41,7 @@ class Case(NamedTuple):
     penalty: float | None = None
     side: str = ""
     start: int | None = None
+    finding: int = 0
 
 
 class Tally(NamedTuple):
@@ -60,20 +63,32 @@ def errors(selection: Selection) -> Table:
         detail("example_segment"),
         detail("example"),
     ]
-    rows = [row for entry in _tallies(selection).items() for row in _error_rows(selection, *entry)]
-    ids = [int(row["example_segment"] or 0) for row in rows]
-    keys = keys_of(ids)
+    found = [
+        pair for entry in _tallies(selection).items() for pair in _error_rows(selection, *entry)
+    ]
+    firsts = iter(_with_details([cases[0] for _, cases in found if cases]))
+    keys = keys_of(cases[0].segment for _, cases in found if cases)
+    rows = [
+        {
+            **row,
+            "example_segment": keys.get(cases[0].segment) if cases else None,
+            "example": next(firsts).detail if cases else None,
+        }
+        for row, cases in found
+    ]
     return selection.table(
         "errors",
         "Errors by system",
         columns,
-        [{**row, "example_segment": keys.get(id_)} for row, id_ in zip(rows, ids, strict=True)],
+        rows,
         "Tags, categories and severities are the judges', counted per 100 ratings. Findings are "
         "hints from automatic checks, counted per 100 rated segments.",
     )
 
 
-def _error_rows(selection: Selection, error: Error, tally: Tally) -> Iterator[Row]:
+def _error_rows(
+    selection: Selection, error: Error, tally: Tally
+) -> Iterator[tuple[Row, list[Case]]]:
     by_system = defaultdict(list)
     for case in tally.cases:
         by_system[case.system].append(case)
@@ -82,7 +97,7 @@ def _error_rows(selection: Selection, error: Error, tally: Tally) -> Iterator[Ro
         if not chances:
             continue
         is_weighted = tally.cases[0].penalty is not None
-        yield {
+        row: Row = {
             "kind": error.kind,
             "criterion": error.criterion,
             "error": error.name,
@@ -91,9 +106,8 @@ def _error_rows(selection: Selection, error: Error, tally: Tally) -> Iterator[Ro
             "ratings": int(chances),
             "per_100": 100 * len(cases) / chances,
             "penalty": sum(c.penalty or 0 for c in cases) / chances if is_weighted else None,
-            "example_segment": cases[0].segment if cases else None,
-            "example": cases[0].detail if cases else None,
         }
+        yield row, cases
 
 
 def error_examples(selection: Selection) -> Table:
@@ -117,7 +131,9 @@ def examples(selection: Selection) -> list[tuple[Error, Case]]:
 
 def example_rows(selection: Selection, chosen: list[tuple[Error, Case]]) -> Iterator[Row]:
     study = selection.study
-    for error, case in chosen:
+    batches = batched((case for _, case in chosen), 500)
+    cases = (case for batch in batches for case in _with_details(batch))
+    for (error, _), case in zip(chosen, cases, strict=True):
         yield {
             "kind": error.kind,
             "criterion": error.criterion,
@@ -198,16 +214,21 @@ def _spans(selection: Selection, criterion: Criterion) -> dict[Error, Tally]:
 def _findings(selection: Selection) -> dict[Error, Tally]:
     study = selection.study
     seen = Ratings.together([selection.ratings(criterion) for criterion in study.criteria])
-    rated = {
-        system: (place, set(seen.segment[seen.system == place].tolist()))
-        for place, system in enumerate(study.system_ids)
-    }
-    chances = [float(len(segments)) for _, segments in rated.values()]
-    found: dict[Error, Tally] = defaultdict(lambda: Tally([], chances))
-    findings = Finding.objects.filter(dataset=study.campaign.dataset, system__in=study.system_ids)
-    rows = findings.order_by("segment", "id").values_list("name", "system", "segment", "detail")
-    for name, system, segment, text in rows.iterator(5000):
-        place, segments = rated[system]
-        if segment in segments:
-            found[Error("finding", "", name)].cases.append(Case(place, segment, None, text))
+    rated = [seen.segment[seen.system == place] for place in range(len(study.systems))]
+    chances = [float(count_distinct(segments)) for segments in rated]
+    found = {}
+    for key, rows in checks_of(study.campaign.dataset).items():
+        places = np.full(len(rows), -1)
+        for place, system in enumerate(study.system_ids):
+            places[(rows[:, 1] == system) & np.isin(rows[:, 0], rated[place])] = place
+        own = np.column_stack((places, rows))[places >= 0].tolist()
+        if cases := [Case(place, segment, None, finding=id_) for place, segment, _, id_ in own]:
+            found[Error("finding", "", key.removeprefix("finding:"))] = Tally(cases, chances)
     return found
+
+
+def _with_details(cases: list[Case]) -> list[Case]:
+    """A finding's words are read only when it is shown."""
+    findings = Finding.objects.filter(id__in=[case.finding for case in cases if case.finding])
+    details = dict(findings.values_list("id", "detail"))
+    return [case._replace(detail=details.get(case.finding, case.detail)) for case in cases]

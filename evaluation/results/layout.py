@@ -45,7 +45,7 @@ def layout_state(dataset: Dataset) -> str:
 
 
 def checks_of(dataset: Dataset) -> Parts:
-    """The segments with each `register:name` and each `finding:name`."""
+    """For each `register:name` and `finding:name`: rows of segment, system and id, or else 0."""
     return kept_arrays(dataset, CHECKS, checks_state(dataset), partial(_read_checks, dataset))
 
 
@@ -74,10 +74,11 @@ def _read_layout(dataset: Dataset) -> Parts:
 def _read_checks(dataset: Dataset) -> Parts:
     found: dict[str, list[int]] = defaultdict(list)
     for register, segment in dataset.segments.exclude(register="").values_list("register", "id"):
-        found[f"register:{register}"].append(segment)
-    for name, segment in dataset.findings.values_list("name", "segment"):
-        found[f"finding:{name}"].append(segment)
-    return {name: np.unique(ids) for name, ids in _as_arrays(found).items()}
+        found[f"register:{register}"] += segment, 0, 0
+    findings = dataset.findings.order_by("segment", "id")
+    for name, segment, system, id_ in findings.values_list("name", "segment", "system", "id"):
+        found[f"finding:{name}"] += segment, system or 0, id_
+    return {name: cells.reshape(-1, 3) for name, cells in _as_arrays(found).items()}
 
 
 def _as_arrays(found: Mapping[str, list[int]]) -> Parts:

@@ -57,11 +57,13 @@ def metrics_of(selection: Selection) -> list[DatasetMetric]:
 def metric_at(selection: Selection, metric: DatasetMetric, systems: Ints, segments: Ints) -> Floats:
     """The metric's score for each pair of a system and a segment, or NaN."""
     found = np.full(len(systems), np.nan)
-    if not (packed := reading.packed_scores(metric)):
+    study, read = selection.study, partial(reading.packed_scores, metric)
+    if not (packed := study.of_dataset.remember(("packed", metric.key), read)):
         return found
-    for place, system_id in enumerate(selection.study.system_ids):
+    for place, system_id in enumerate(study.system_ids):
         scored, values = packed.values(system_id)
-        own = np.flatnonzero((systems == place) & np.isin(segments, scored))
+        own = np.flatnonzero(systems == place)
+        own = own[np.isin(segments[own], scored)]
         found[own] = values[np.searchsorted(scored, segments[own])]
     return found
 

@@ -6,6 +6,7 @@ from functools import wraps
 from typing import Any
 from urllib.parse import urlencode
 
+import numpy as np
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -24,6 +25,7 @@ from evaluation.results.slicing import KINDS
 from evaluation.results.study import study_of
 from evaluation.results.tables import table_of
 from evaluation.scoring.jobs import request_scoring
+from evaluation.stats.arrays import count_distinct
 
 SECTIONS = {
     "campaign-results": "Scores",
@@ -90,10 +92,12 @@ class ResultsPage:
 
     def _counts(self) -> dict[str, int]:
         parts = [self.whole.ratings(c) for c in self.whole.numeric or self.whole.criteria]
+        if not parts:
+            return dict.fromkeys(("ratings", "segments", "judges"), 0)
         return {
             "ratings": sum(int((~part.is_copy).sum()) for part in parts),
-            "segments": len({s for part in parts for s in part.segment.tolist()}),
-            "judges": len({judge for part in parts for judge in part.judge.tolist()}),
+            "segments": count_distinct(np.concatenate([part.segment for part in parts])),
+            "judges": count_distinct(np.concatenate([part.judge for part in parts])),
         }
 
 

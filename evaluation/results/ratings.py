@@ -2,17 +2,25 @@
 
 from dataclasses import dataclass, fields, replace
 from functools import lru_cache
-from itertools import chain
 
 import numpy as np
 from django.db.models import OuterRef, Subquery
 
 from annotation.models import Campaign, Criterion
-from annotation.ratings import Rating, counted_answers, counted_ratings
+from annotation.ratings import counted_answers, rating_columns
 from corpora.models import Translation
 from evaluation.metrics import hter
 from evaluation.metrics.base import Counts, Scorer, Settings
-from evaluation.stats.arrays import Floats, Ints, Mask, codes, joined, signed_ranks, totals
+from evaluation.stats.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    codes,
+    count_distinct,
+    joined,
+    signed_ranks,
+    totals,
+)
 from evaluation.stats.scores import z_scores
 
 
@@ -60,17 +68,10 @@ class Ratings:
         return codes(joined(self.item, self.judge))
 
 
-def read_table(campaign: Campaign, items: list[int] | None = None) -> dict[str, Floats]:
-    """Counted ratings, by field. Ids fit a float exactly, and None becomes NaN."""
-    ratings = counted_ratings(campaign, items=items)
-    cells = np.fromiter(chain.from_iterable(ratings), dtype=np.float64)
-    return dict(zip(Rating._fields, cells.reshape(-1, len(Rating._fields)).T, strict=True))
-
-
 def with_items_reread(
     table: dict[str, Floats], campaign: Campaign, items: list[int]
 ) -> dict[str, Floats]:
-    kept, fresh = ~np.isin(table["item"], items), read_table(campaign, items)
+    kept, fresh = ~np.isin(table["item"], items), rating_columns(campaign, items=items)
     return {name: np.append(column[kept], fresh[name]) for name, column in table.items()}
 
 
@@ -173,5 +174,5 @@ def _with_common_ranks(ratings: Ratings) -> Ratings:
     sittings = ratings.sittings()
     rivals = totals(sittings)[sittings] - 1
     lead = signed_ranks(sittings, codes(ratings.score)) / np.where(rivals > 0, rivals, np.nan)
-    ranks = 1 + (len(np.unique(ratings.system)) - 1) * (lead + 1) / 2
+    ranks = 1 + (count_distinct(ratings.system) - 1) * (lead + 1) / 2
     return _with_z(replace(ratings, score=ranks), ranks)

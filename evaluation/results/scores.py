@@ -11,7 +11,7 @@ from evaluation.results.options import MEAN_SENTENCE, comparison_sentence, inter
 from evaluation.results.ratings import Ratings
 from evaluation.results.scales import scale_of
 from evaluation.results.selection import Selection
-from evaluation.stats.arrays import joined, totals
+from evaluation.stats.arrays import codes, count_distinct, joined, totals
 from evaluation.stats.intervals import TOO_FEW, mean_interval
 
 MEANINGS = {
@@ -88,7 +88,7 @@ def _rows(selection: Selection, criterion: Criterion) -> Iterator[Row]:
                 "rank_high": high,
                 "rank": str(low) if low == high else f"{low}–{high}",
                 "cluster": clusters[system],
-                "documents": len(np.unique(selection.study.documents_of(own.segments))),
+                "documents": count_distinct(selection.study.documents_of(own.segments)),
                 "method": f"jackknife t over {selection.options.units}",
             }
 
@@ -107,10 +107,10 @@ def coverage_note(selection: Selection) -> str:
     """Means over different segments differ partly because the segments do."""
     rated = [selection.ratings(criterion) for criterion in selection.ordered]
     seen = Ratings.together(rated) if rated else None
-    if seen is None or len(systems := np.unique(seen.system)) < 2:
+    if seen is None or (systems := count_distinct(seen.system)) < 2:
         return ""
-    count = len(np.unique(seen.segment))
-    if len(np.unique(joined(seen.system, seen.segment))) == count * len(systems):
+    count = count_distinct(seen.segment)
+    if count_distinct(joined(seen.system, codes(seen.segment))) == count * systems:
         return f"Every system was rated on the same {count:,} segment{'s' * (count > 1)}."
     return (
         "The systems were not all rated on the same segments, so their means can differ for that "
@@ -120,7 +120,7 @@ def coverage_note(selection: Selection) -> str:
 
 def rulings_note(selection: Selection) -> str:
     ruled = (selection.ratings(criterion) for criterion in selection.numeric)
-    count = sum(len(np.unique(ratings.screens()[ratings.is_ruled])) for ratings in ruled)
+    count = sum(count_distinct(ratings.screens()[ratings.is_ruled]) for ratings in ruled)
     if not count:
         return ""
     return f"Adjudication replaced the judges' ratings in {count} case{'s' * (count > 1)}."

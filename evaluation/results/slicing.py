@@ -71,9 +71,9 @@ def slices_of(dataset: Dataset) -> Slices:
     ids, lengths = layout.ids, layout.lengths
     members: dict[str, dict[str, Ints]] = {kind: {} for kind in KINDS}
     members["tag"] = layout.tags
-    for name, segments in checked.items():
+    for name, rows in checked.items():
         kind, _, value = name.partition(":")
-        members[kind][value] = segments
+        members[kind][value] = ids[np.isin(ids, rows[:, 0])]
 
     ordered = np.sort(lengths) if len(ids) else np.zeros(1)
     short, medium = (int(ordered[(len(ordered) - 1) * third // 3]) for third in (1, 2))

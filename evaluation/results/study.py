@@ -10,14 +10,13 @@ import numpy as np
 from django.db.models import Count, Max, Sum
 
 from annotation.models import Campaign, Judgement, Ruling
-from annotation.ratings import Repeat, exclusion_note, repeated_ratings
+from annotation.ratings import Repeat, exclusion_note, rating_columns, repeated_ratings
 from corpora.models import System
 from evaluation.results.layout import checks_state, layout_of
 from evaluation.results.ratings import (
     Ratings,
     in_fixed_order,
     ratings_of,
-    read_table,
     with_items_reread,
 )
 from evaluation.results.slicing import Slices, slices_of
@@ -79,7 +78,7 @@ class Study(Memo):
         table = self._table = (
             with_items_reread(earlier._table, campaign, items)
             if earlier and items is not None
-            else read_table(campaign)
+            else rating_columns(campaign)
         )
         self.criteria = list(campaign.criteria.all())
         self.exclusion_note = exclusion_note(campaign)

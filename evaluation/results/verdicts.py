@@ -4,6 +4,7 @@ import numpy as np
 
 from annotation.models import Criterion
 from evaluation.results.selection import Selection
+from evaluation.stats.arrays import count_distinct
 from evaluation.stats.intervals import ONE_DOCUMENT
 
 MOST_NAMED = 4
@@ -39,7 +40,7 @@ def verdict(selection: Selection, criterion: Criterion) -> str:
 def _few_documents(selection: Selection, criterion: Criterion) -> str:
     """Hundreds of segments from a few documents look like more evidence than they are."""
     segments = np.unique(selection.ratings(criterion).segment)
-    documents = len(np.unique(selection.clusters(segments)))
+    documents = count_distinct(selection.clusters(segments))
     if selection.options.test == "wmt" or documents >= min(FEW_DOCUMENTS, len(segments)):
         return ""
     return (

@@ -14,6 +14,7 @@ from evaluation.stats.arrays import (
     Ints,
     centred_ranks,
     codes,
+    count_distinct,
     group_means,
     joined,
     totals,
@@ -36,8 +37,8 @@ class Agreement:
         self.pairable = (self.sizes > 1).astype(np.float64)
         self.partners = np.maximum(self.sizes - 1, 1)
         self.unit_count = round(float((self.pairable / self.sizes).sum()))
-        self.judge_count = len(np.unique(self.judges[self.sizes > 1]))
-        self._cluster_count = len(np.unique(clusters[self.sizes > 1]))
+        self.judge_count = count_distinct(self.judges[self.sizes > 1])
+        self._cluster_count = count_distinct(clusters[self.sizes > 1])
 
     def alpha_nominal(self) -> Estimate:
         count = self._sum(1.0)

@@ -15,7 +15,18 @@ TIE_DIGITS = 10
 
 def codes(values: NDArray[Any]) -> Ints:
     """Number the distinct values from 0, in ascending order."""
+    if values.dtype == np.int64 and len(values):
+        # Ids and earlier codes lie close together, and can be numbered without sorting.
+        steps = values - values.min()
+        if (span := int(steps.max()) + 1) <= 8 * len(values):
+            is_present = np.zeros(span, dtype=bool)
+            is_present[steps] = True
+            return np.cumsum(is_present)[steps] - 1
     return np.unique(values, return_inverse=True)[1].astype(np.int64, copy=False)
+
+
+def count_distinct(values: NDArray[Any]) -> int:
+    return int(codes(values).max(initial=-1)) + 1
 
 
 def joined(first: Ints, second: Ints) -> Ints:
@@ -49,9 +60,11 @@ def signed_ranks(groups: Ints, levels: Ints) -> Floats:
     return ranks
 
 
-def centred_ranks(values: Floats) -> Floats:
+def centred_ranks(values: NDArray[Any]) -> Floats:
     """Mid-ranks, centred on 0 and scaled to lie between -1 and 1."""
-    return signed_ranks(np.zeros(len(values), dtype=np.int64), codes(values)) / len(values)
+    levels = codes(values)
+    tied = totals(levels)
+    return (2 * np.cumsum(tied) - tied - len(values))[levels] / len(values)
 
 
 def pairs_within(groups: Ints) -> tuple[Ints, Ints]:

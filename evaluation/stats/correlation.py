@@ -10,6 +10,7 @@ from evaluation.stats.arrays import (
     Ints,
     centred_ranks,
     codes,
+    count_distinct,
     joined,
     totals,
 )
@@ -39,23 +40,19 @@ def pearson(x: Floats, y: Floats, clusters: Ints) -> Estimate:
     return _correlation(jackknife, covariance(x, y), covariance(x, x), covariance(y, y))
 
 
-def spearman(x: Floats, y: Floats, clusters: Ints) -> Estimate:
+def spearman(x: Floats | Ints, y: Floats | Ints, clusters: Ints) -> Estimate:
     return pearson(centred_ranks(x), centred_ranks(y), clusters)
 
 
-def kendall(x: Floats, y: Floats, clusters: Ints) -> Estimate:
+def kendall(x: Floats | Ints, y: Floats | Ints, clusters: Ints) -> Estimate:
     """Tau-b."""
     if len(x) < MIN_POINTS:
         return Estimate(None, note=TOO_FEW)
     jackknife = Jackknife(clusters)
     a, b = codes(x), codes(y)
-    groupings = np.zeros(len(x), dtype=np.int64), jackknife.clusters
-    return _correlation(
-        jackknife,
-        jackknife.sum_over_pairs(*(_concordance(groups, a, b) for groups in groupings)),
-        jackknife.sum_over_pairs(*(_untied(groups, a) for groups in groupings)),
-        jackknife.sum_over_pairs(*(_untied(groups, b) for groups in groupings)),
-    )
+    with_all = _pair_counts(np.zeros(len(x), dtype=np.int64), a, b)
+    with_own = _pair_counts(jackknife.clusters, a, b)
+    return _correlation(jackknife, *map(jackknife.sum_over_pairs, with_all, with_own))
 
 
 CORRELATIONS: dict[str, Callable[[Floats, Floats, Ints], Estimate]] = {
@@ -84,7 +81,7 @@ def pairwise_accuracy_within(
     counted = told_apart > 0
     jackknife = Jackknife(clusters[order][counted])
     accuracy = ratio(jackknife.sum(agreeing[counted]), jackknife.sum(told_apart[counted]))
-    return jackknife.estimate(accuracy, len(np.unique(groups[counted]))).within(0, 1)
+    return jackknife.estimate(accuracy, count_distinct(groups[counted])).within(0, 1)
 
 
 def over_systems(statistic: str, metric: Floats, human: Floats) -> Estimate:
@@ -129,38 +126,42 @@ def _correlation(jackknife: Jackknife, shared: Floats, first: Floats, second: Fl
     return jackknife.coefficient(np.clip(ratio(shared, spread), -1, 1))
 
 
-def _untied(groups: Ints, levels: Ints) -> Floats:
-    """For each point, how many in its group have another level."""
-    cells = codes(joined(groups, levels))
-    return totals(groups)[groups] - totals(cells)[cells]
-
-
-def _concordance(groups: Ints, a: Ints, b: Ints) -> Floats:
-    """For each point, its concordant less its discordant partners within its group.
+def _pair_counts(groups: Ints, a: Ints, b: Ints) -> tuple[Floats, Floats, Floats]:
+    """For each point, within its group: its concordant less its discordant partners, those with
+    another level of `a`, and those with another level of `b`.
 
     Two levels of `b` are ordered by the highest bit in which they differ, so the pairs can be
     counted bit by bit, in n log n time.
     """
-    if b.max(initial=0) > a.max(initial=0):
-        a, b = b, a
-    bits = int(b.max(initial=0)).bit_length()
+    if b.max() > a.max():
+        concordance, untied_b, untied_a = _pair_counts(groups, b, a)
+        return concordance, untied_a, untied_b
+    bits, sizes = int(b.max()).bit_length(), totals(groups)[groups]
     cells = codes(joined(groups, a))
-    order = np.argsort(joined(cells, b))
+    tied_a, both = totals(cells)[cells], joined(cells, b)
+    order = np.argsort(both)
     keys = (groups << bits | b)[order]
     # Place stands in for `a` below, and would make pairs that tie on `a` concordant.
-    found = -_untied(cells, b)[order].astype(np.int64)
-    places = 2 * np.arange(len(a)) + 1
+    found = _run_lengths(both[order]) - tied_a[order].astype(np.int64)
+    places, highs = 2 * np.arange(len(a)) + 1, np.zeros(len(a) + 1, dtype=np.int64)
     for bit in reversed(range(bits)):
         # Points of one group that agree on the higher bits now lie together, in order of `a`.
-        is_high, blocks = keys >> bit & 1, keys >> bit + 1
-        edges = np.flatnonzero(np.concatenate(([True], blocks[1:] != blocks[:-1], [True])))
-        highs, lengths = np.append(0, np.cumsum(is_high)), np.diff(edges)
+        edges = _run_edges(keys >> bit + 1)
+        is_high, lengths = keys >> bit & 1, np.diff(edges)
+        np.cumsum(is_high, out=highs[1:])
         # How many of the block come before the point, less how many come after: all, then high.
-        lead = places - np.repeat(edges[:-1] + edges[1:], lengths)
-        high_lead = (
-            highs[:-1] + highs[1:] - np.repeat(highs[edges[:-1]] + highs[edges[1:]], lengths)
-        )
-        found += is_high * lead - high_lead
+        found += is_high * (places - np.repeat(edges[:-1] + edges[1:], lengths))
+        found -= highs[:-1] + highs[1:] - np.repeat(highs[edges[:-1]] + highs[edges[1:]], lengths)
         moved = np.argsort(is_high.astype(np.uint8), kind="stable")
         order, keys, found = order[moved], keys[moved], found[moved]
-    return totals(order, found)
+    return totals(order, found), sizes - tied_a, sizes - totals(order, _run_lengths(keys))
+
+
+def _run_edges(values: Ints) -> Ints:
+    return np.flatnonzero(np.concatenate(([True], values[1:] != values[:-1], [True])))
+
+
+def _run_lengths(values: Ints) -> Ints:
+    """For each value, the length of its run of equal ones."""
+    lengths = np.diff(_run_edges(values))
+    return np.repeat(lengths, lengths)

@@ -25,14 +25,14 @@ def assert_as_if_read_afresh(campaign):
 
 
 def test_only_the_items_judged_since_are_read_again(campaign, monkeypatch):
-    asked, read = [], ratings.counted_ratings
+    asked, read = [], ratings.rating_columns
     monkeypatch.setattr(
-        ratings, "counted_ratings", lambda c, items: asked.append(items) or read(c, items=items)
+        ratings, "rating_columns", lambda c, items: asked.append(items) or read(c, items=items)
     )
     item, judge = campaign.items.first(), campaign.judges.first()
     record(judge, item, {"score": 100})
     assert_as_if_read_afresh(campaign)
-    assert asked == [[item.id], None]
+    assert asked == [[item.id]]
 
 
 def test_a_skip_takes_an_earlier_rating_back(campaign):
