@@ -1,7 +1,9 @@
+import io
 import json
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -10,17 +12,24 @@ from django.apps.registry import Apps
 from django.core.exceptions import ValidationError
 from django.core.management import call_command
 from django.core.management.color import no_style
-from django.db import DataError, IntegrityError, connection, transaction
+from django.db import (
+    DEFAULT_DB_ALIAS,
+    DataError,
+    IntegrityError,
+    connection,
+    connections,
+    transaction,
+)
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
-from django.db.models import Model
+from django.db.models import BinaryField, Field, JSONField, Model
 
 from daing.accounts.models import Project, User
 from daing.archive.layout import FORMAT, MANIFEST, archived_models, member_name
 from daing.batching import batched
 from daing.errors import InputError
 
-ROWS_PER_INSERT = 1000
+ROWS_PER_BATCH = 2000
 DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError),
     *(KeyError, TypeError, ValueError, ValidationError, DataError, IntegrityError),
@@ -75,31 +84,96 @@ def _tables_shaped_by(targets: list[tuple[str, str]]) -> Apps:
 @transaction.atomic
 def _load(archive: zipfile.ZipFile, tables: dict[str, Any], apps: Apps) -> int:
     models = archived_models(apps)
-    for model in models:
-        # Starting the server on an empty database leaves a set-up link behind.
-        model._base_manager.all().delete()
-    total = 0
-    for model in models:
-        label = model._meta.label_lower
-        rows, count = _rows(archive, model, tables[label]["columns"]), 0
-        for batch in batched(rows, ROWS_PER_INSERT):
-            count += len(model._base_manager.bulk_create(batch))
-        if count != tables[label]["rows"]:
-            raise ValueError(f"{label} has {count} rows, not {tables[label]['rows']}")
-        total += count
-    connection.check_constraints()
+    with _foreign_keys_checked_last(models):
+        for model in models:
+            # Starting the server on an empty database leaves a set-up link behind.
+            model._base_manager.all().delete()
+        total = sum(_load_table(archive, m, tables[m._meta.label_lower]) for m in models)
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), models):
             cursor.execute(statement)
     return total
 
 
-def _rows(archive: zipfile.ZipFile, model: type[Model], columns: list[str]) -> Iterator[Model]:
-    fields = {field.attname: field for field in model._meta.concrete_fields}
-    for field in fields.values():
-        # These are the migrations' copies of the models, and stored times must stay as they are.
-        vars(field).update(auto_now=False, auto_now_add=False)
-    with archive.open(member_name(model._meta.label_lower)) as lines:
-        for line in lines:
-            values = zip(columns, json.loads(line), strict=True)
-            yield model(**{name: fields[name].to_python(value) for name, value in values})
+@contextmanager
+def _foreign_keys_checked_last(models: list[type[Model]]) -> Iterator[None]:
+    """Postgres checks a new key in one join, and a standing one with a query for each row.
+
+    Call inside a transaction, whose rollback puts the keys back.
+    """
+    if connection.vendor != "postgresql":
+        yield
+        connection.check_constraints()
+        return
+    quote = connection.ops.quote_name
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT conrelid::regclass::text, conname, pg_get_constraintdef(oid) "
+            "FROM pg_constraint WHERE contype = 'f' AND conrelid = ANY(%s::regclass[])",
+            [[quote(model._meta.db_table) for model in models]],
+        )
+        keys = cursor.fetchall()
+        for table, name, _ in keys:
+            cursor.execute(f"ALTER TABLE {table} DROP CONSTRAINT {quote(name)}")
+        yield
+        for table, name, definition in keys:
+            cursor.execute(f"ALTER TABLE {table} ADD CONSTRAINT {quote(name)} {definition}")
+
+
+def _load_table(archive: zipfile.ZipFile, model: type[Model], listed: dict[str, Any]) -> int:
+    label, quote = model._meta.label_lower, connection.ops.quote_name
+    by_name = {field.attname: field for field in model._meta.concrete_fields}
+    if sorted(listed["columns"]) != sorted(by_name):
+        raise ValueError(f"{label} has the wrong columns")
+    fields = [by_name[name] for name in listed["columns"]]
+    columns = ", ".join(quote(str(field.column)) for field in fields)
+    target = f"{quote(model._meta.db_table)} ({columns})"
+    is_postgres = connection.vendor == "postgresql"
+    converter_for, store = (_for_copy, _copy) if is_postgres else (_for_insert, _insert)
+    converters = [converter_for(field) for field in fields]
+    count = 0
+    with archive.open(member_name(label)) as member:
+        for lines in batched(io.TextIOWrapper(member, "utf-8", newline="\n"), ROWS_PER_BATCH):
+            rows = json.loads(f"[{','.join(lines)}]")
+            by_column = zip(converters, zip(*rows, strict=True), strict=True)
+            converted = [map(convert, values) for convert, values in by_column]
+            store(target, list(zip(*converted, strict=True)))
+            count += len(rows)
+    if count != listed["rows"]:
+        raise ValueError(f"{label} has {count} rows, not {listed['rows']}")
+    return count
+
+
+def _for_insert(field: "Field[Any, Any]") -> Callable[[Any], Any]:
+    database = connections[DEFAULT_DB_ALIAS]  # Going through `connection` costs more than the rest.
+    return lambda value: field.get_db_prep_save(field.to_python(value), database)
+
+
+def _insert(target: str, rows: list[tuple[Any, ...]]) -> None:
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(rows[0]))})", rows
+        )
+
+
+def _for_copy(field: "Field[Any, Any]") -> Callable[[Any], str]:
+    """Postgres reads the archive's times, UUIDs and numbers as they are."""
+    if isinstance(field, JSONField):
+        return lambda value: _cell(None if value is None else json.dumps(value))
+    if isinstance(field, BinaryField):
+        return lambda value: _cell(None if value is None else rf"\x{field.to_python(value).hex()}")
+    return _cell
+
+
+def _cell(value: Any) -> str:
+    """In COPY's text format."""
+    if isinstance(value, str):
+        escaped = value.replace("\\", r"\\")
+        return escaped.replace("\t", r"\t").replace("\n", r"\n").replace("\r", r"\r")
+    return r"\N" if value is None else str(value)
+
+
+def _copy(target: str, rows: list[tuple[str, ...]]) -> None:
+    text = io.StringIO("".join(["\t".join(row) + "\n" for row in rows]))
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        cursor.copy_expert(f"COPY {target} FROM STDIN", text)

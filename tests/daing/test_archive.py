@@ -5,7 +5,11 @@ from pathlib import Path
 
 import httpx
 import pytest
+from django.core.management import call_command
+from django.db import IntegrityError
+from django.db.models import F
 
+from annotation.models import Answer
 from benchmarks.rig.crowd import Crowd
 from benchmarks.rig.studies import seed
 from daing.accounts.models import Project
@@ -101,6 +105,34 @@ def test_damage_is_refused_and_leaves_the_database_empty(transactional_db, cli, 
     for path in (cut, flipped, short):
         assert "damaged" in cli("restore", path, check=False).stderr
         assert not Project.objects.exists()
+
+
+def test_a_rating_without_its_judgement_is_refused(transactional_db, cli, tmp_path):
+    def orphaned(name, content):
+        return content.replace(b"[1, ", b"[999999, ", 1) if ".judgement." in name else content
+
+    path = rewritten(RELEASED[-1], tmp_path / "orphan.zip", orphaned)
+    assert "damaged" in cli("restore", path, check=False).stderr
+    assert not Project.objects.exists()
+    cli("restore", RELEASED[-1])
+    with pytest.raises(IntegrityError):
+        Answer.objects.update(judgement_id=F("judgement_id") + 999999)
+
+
+def test_awkward_values_come_back_as_they_were(transactional_db, cli, tmp_path):
+    texts = ["", "\\N", "a\tb\r\nc\r", "\n\\.\n", "\\x41 \\n \\", '"%s",', "မြန်\u2028\x85\x1c😀"]
+    values = [None, 0.1 + 0.2, -1e-300, 1e22, 0.0, -25.0, 1 / 3]
+    cli("restore", RELEASED[-1])
+    for answer, text, value in zip(Answer.objects.order_by("pk"), texts, values, strict=False):
+        answer.text, answer.value, answer.choices = text, value, [text, {text: None}]
+        answer.save()
+    cli("backup", tmp_path / "first.zip")
+    call_command("flush", interactive=False)
+    cli("restore", tmp_path / "first.zip")
+    restored = Answer.objects.order_by("pk").values_list("text", "value", "choices")[: len(texts)]
+    assert list(restored) == [(t, v, [t, {t: None}]) for t, v in zip(texts, values, strict=True)]
+    cli("backup", tmp_path / "second.zip")
+    assert tables_in(tmp_path / "second.zip") == tables_in(tmp_path / "first.zip")
 
 
 def test_a_newer_versions_archive_is_refused(cli, tmp_path):
