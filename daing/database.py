@@ -18,7 +18,7 @@ MIGRATION_LOCK_ID = 0xDA176
 
 def prepare_database() -> None:
     """Create the database, or bring it up to this version."""
-    with _alone():
+    with changing_tables_alone():
         executor = MigrationExecutor(connection)
         applied = set(executor.loader.applied_migrations)
         if applied - set(executor.loader.graph.nodes):
@@ -31,8 +31,8 @@ def prepare_database() -> None:
 
 
 @contextmanager
-def _alone() -> Iterator[None]:
-    """Processes that start together take turns. Both locks end with their process."""
+def changing_tables_alone() -> Iterator[None]:
+    """Processes that migrate or restore take turns. Both locks end with their process."""
     if connection.vendor == "sqlite":
         with FileLock(settings.DATA_DIR / "migrate.lock"):
             yield

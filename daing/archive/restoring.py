@@ -27,6 +27,7 @@ from django.db.models import BinaryField, Field, JSONField, Model
 from daing.accounts.models import Project, User
 from daing.archive.layout import FORMAT, MANIFEST, archived_models, member_name
 from daing.batching import batched
+from daing.database import changing_tables_alone
 from daing.errors import InputError
 
 ROWS_PER_BATCH = 2000
@@ -36,6 +37,8 @@ DAMAGE = (
 )
 
 
+# Any command that started meanwhile would migrate the tables from under an older archive.
+@changing_tables_alone()
 def restore_backup(path: Path) -> int:
     """Load a backup into an empty database, wholly or not at all. Returns the number of rows."""
     # Everything else that users store hangs from one of these.

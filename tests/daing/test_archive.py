@@ -1,18 +1,22 @@
 import json
 import os
 import zipfile
+from contextlib import closing, suppress
 from pathlib import Path
 
 import httpx
 import pytest
 from django.core.management import call_command
-from django.db import IntegrityError
+from django.db import IntegrityError, connection
 from django.db.models import F
+from filelock import FileLock, Timeout
 
 from annotation.models import Answer
 from benchmarks.rig.crowd import Crowd
 from benchmarks.rig.studies import seed
 from daing.accounts.models import Project
+from daing.archive import restoring
+from daing.database import MIGRATION_LOCK_ID
 from tests.support.site import Site, wait_for
 
 # One archive for each released shape of the database, with the exports that it gave then.
@@ -133,6 +137,24 @@ def test_awkward_values_come_back_as_they_were(transactional_db, cli, tmp_path):
     assert list(restored) == [(t, v, [t, {t: None}]) for t, v in zip(texts, values, strict=True)]
     cli("backup", tmp_path / "second.zip")
     assert tables_in(tmp_path / "second.zip") == tables_in(tmp_path / "first.zip")
+
+
+def test_no_other_process_can_migrate_during_a_restore(
+    transactional_db, cli, monkeypatch, settings
+):
+    def could_migrate():
+        if connection.vendor == "sqlite":
+            with suppress(Timeout), FileLock(settings.DATA_DIR / "migrate.lock", timeout=0):
+                return True
+            return False
+        with closing(connection.copy()) as other, other.cursor() as cursor:
+            cursor.execute("SELECT pg_try_advisory_xact_lock(%s)", [MIGRATION_LOCK_ID])
+            return cursor.fetchone()[0]
+
+    seen = []
+    monkeypatch.setattr(restoring, "_load", lambda *_: seen.append(could_migrate()) or 0)
+    cli("restore", RELEASED[-1])
+    assert [*seen, could_migrate()] == [False, True]
 
 
 def test_a_newer_versions_archive_is_refused(cli, tmp_path):
