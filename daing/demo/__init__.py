@@ -6,7 +6,7 @@ from django.urls import reverse
 from annotation.judges.inviting import invite_judge
 from annotation.models import Campaign
 from daing.accounts.links import demo_link
-from daing.accounts.models import User
+from daing.accounts.models import AccessLink, User
 from daing.accounts.users import create_user
 from daing.demo.sample import PROJECT_NAME, build_sample_project
 from daing.jobs.inline import finishing_jobs
@@ -28,7 +28,7 @@ def demo_links() -> dict[str, str]:
         invited = campaign.judges.exclude(token=None).filter(user=None).order_by("pk")
         judge = invited.first() or invite_judge(campaign)
         return {
-            "Researcher": demo_link(researcher),
+            "Researcher": reverse("sign-in") if _is_claimed(researcher) else demo_link(researcher),
             "Judge": reverse("judge-link", args=[judge.token]),
         }
 
@@ -36,3 +36,9 @@ def demo_links() -> dict[str, str]:
 def _researcher() -> User:
     """On a new installation this is the owner, so the demo can grow into real work."""
     return User.objects.filter(username__iexact=DEMO_USER).first() or create_user(DEMO_USER)
+
+
+def _is_claimed(user: User) -> bool:
+    """Whether the account is a person's: it has a password, or was added to be given one."""
+    purposes = set(user.links.values_list("purpose", flat=True))
+    return user.has_usable_password() or purposes == {AccessLink.Purpose.PASSWORD}
