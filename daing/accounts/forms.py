@@ -5,6 +5,7 @@ from django.contrib.auth import authenticate
 from django.contrib.auth.password_validation import validate_password
 
 from daing.accounts.models import User
+from daing.accounts.users import is_locked_out, note_wrong_password
 
 
 def password_field(label: str, *, is_new: bool) -> forms.CharField:
@@ -60,7 +61,10 @@ class ChangePasswordForm(NewPasswordForm):
             del self.fields["current"]
 
     def clean_current(self) -> str:
+        if is_locked_out(self.user.username):
+            raise forms.ValidationError("Too many tries. Wait ten minutes, then try again.")
         if not self.user.check_password(self.cleaned_data["current"]):
+            note_wrong_password(self.user.username)
             raise forms.ValidationError("That is not your current password.")
         return ""
 

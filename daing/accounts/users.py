@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from daing.accounts.models import FailedAttempt, Membership, Project, Role, User
+from daing.accounts.models import AccessLink, FailedAttempt, Membership, Project, Role, User
 from daing.errors import InputError
 
 MOST_WRONG_PASSWORDS = 10
@@ -23,6 +23,9 @@ def create_user(name: str, password: str | None = None) -> User:
         user.full_clean()
     except ValidationError as error:
         raise InputError(f"“{name}” cannot be used. {error.messages[-1]}") from None
+    # Signing in finds names this way, and Postgres then takes a dotless i for an i.
+    if User.objects.filter(username__iexact=user.username).exists():
+        raise InputError(f"“{name}” cannot be used. That name is taken.")
     user.save()
     if is_first:
         for project in Project.objects.filter(made_by_command=True):
@@ -46,6 +49,15 @@ def set_password(user: User, password: str) -> None:
     _wrong_passwords(user.username).delete()
 
 
+@transaction.atomic
+def set_email(user: User, email: str) -> None:
+    """Also ends the links that were mailed to the old address."""
+    if user.email and user.email != email:
+        user.links.filter(purpose=AccessLink.Purpose.PASSWORD).delete()
+    user.email = email
+    user.save(update_fields=["email"])
+
+
 def is_locked_out(name: str) -> bool:
     return _wrong_passwords(name).count() >= MOST_WRONG_PASSWORDS
 
@@ -61,5 +73,7 @@ def _wrong_passwords(name: str) -> QuerySet[FailedAttempt]:
 
 
 def _name_hash(name: str) -> str:
+    # Upper case first, so that every spelling that signs in as one user shares one count.
+    folded = User.normalize_username(name).strip().upper().casefold()
     # People sometimes type their password into the name field.
-    return salted_hmac("sign-in", User.normalize_username(name).strip().casefold()).hexdigest()
+    return salted_hmac("sign-in", folded).hexdigest()

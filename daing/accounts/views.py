@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 from daing.accounts.access import signed_in_user
 from daing.accounts.forms import ChangePasswordForm, EmailForm, TokenForm
 from daing.accounts.tokens import create_api_token
-from daing.accounts.users import set_password
+from daing.accounts.users import set_email, set_password
 
 
 def account(request: HttpRequest) -> HttpResponse:
@@ -24,8 +24,7 @@ def account(request: HttpRequest) -> HttpResponse:
         messages.success(request, "Your password is changed. Other browsers are signed out.")
         return redirect("account")
     if email_form.is_valid():
-        user.email = email_form.cleaned_data["email"]
-        user.save(update_fields=["email"])
+        set_email(user, email_form.cleaned_data["email"])
         messages.success(request, "Your address is saved.")
         return redirect("account")
     if token_form.is_valid():

@@ -3,6 +3,9 @@
 Counts live in this process's memory under a keyed hash, so that no address is stored.
 """
 
+from contextlib import suppress
+from ipaddress import IPv6Address, IPv6Network
+
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import salted_hmac
@@ -16,7 +19,12 @@ WINDOW_SECONDS = 600
 
 
 def _key(request: HttpRequest) -> str:
-    return salted_hmac("guesses", request.META.get("REMOTE_ADDR", "")).hexdigest()
+    address = request.META.get("REMOTE_ADDR", "")
+    with suppress(ValueError):
+        # One subscriber has a whole /64 of IPv6 addresses to choose from.
+        ip = IPv6Address(address)
+        address = str(ip.ipv4_mapped or IPv6Network((int(ip), 64), strict=False))
+    return salted_hmac("guesses", address).hexdigest()
 
 
 def has_guessed_too_often(request: HttpRequest) -> bool:

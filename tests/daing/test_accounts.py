@@ -17,6 +17,7 @@ from daing.web.logs import SecretFreeFormatter
 pytestmark = pytest.mark.django_db
 PASSWORD = "tea-leaf salad"
 NEW_PASSWORD = {"password": PASSWORD, "password_again": PASSWORD}
+DOTLESS = "th\N{LATIN SMALL LETTER DOTLESS I}da"
 
 
 def sign_in(name, password, client=None, **more):
@@ -99,6 +100,46 @@ def test_wrong_passwords_lock_a_name_for_a_while_from_any_address():
     assert sign_in("THIDA", PASSWORD).status_code == 429
     FailedAttempt.objects.update(made_at=timezone.now() - timedelta(minutes=11))
     assert sign_in("thida", PASSWORD).status_code == 302
+
+
+def test_another_spelling_of_a_name_gets_no_more_guesses():
+    create_user("thida", PASSWORD)
+    for _ in range(10):
+        sign_in("thida", "guess")
+    assert sign_in(DOTLESS, PASSWORD).status_code == 429
+
+
+def test_a_newcomers_name_cannot_keep_a_user_from_signing_in(project, client):
+    create_user("thida", PASSWORD)
+    client.post(links.invitation_link(project, Role.VIEWER), {"username": DOTLESS, **NEW_PASSWORD})
+    assert sign_in("thida", PASSWORD).status_code == 302
+
+
+def test_the_account_page_gets_no_more_guesses_than_signing_in(client_for):
+    client = client_for(create_user("thida", "an older password"))
+    for current in ["guess"] * 10 + ["an older password"]:
+        form = {"form": "password", "current": current, **NEW_PASSWORD}
+        page = client.post(reverse("account"), form)
+    assert "Too many tries" in page.text
+    assert User.objects.get().check_password("an older password")
+
+
+def test_a_new_address_ends_the_links_mailed_to_the_old_one(client_for):
+    user = User.objects.create(username="thida", email="old@daing.example")
+    link = links.password_link(user)
+    for address, status in (("old@daing.example", 200), ("new@daing.example", 404)):
+        client_for(user).post(reverse("account"), {"form": "email", "email": address})
+        assert Client().get(link).status_code == status
+
+
+@pytest.mark.parametrize(
+    ("guesser", "status", "stranger"),
+    [("2001:db8::{}", 429, "2001:db8:0:1::1"), ("::ffff:192.0.2.{}", 404, "::ffff:192.0.2.99")],
+)
+def test_one_ipv6_network_is_one_guesser(client, guesser, status, stranger):
+    statuses = [client.get("/j/x/", REMOTE_ADDR=guesser.format(n)).status_code for n in range(31)]
+    assert statuses == [404] * 30 + [status]
+    assert client.get("/j/x/", REMOTE_ADDR=stranger).status_code == 404
 
 
 @pytest.mark.parametrize("prefix", ["link", "j", "join"])
