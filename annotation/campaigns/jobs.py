@@ -8,14 +8,14 @@ from daing.jobs.running import Run
 
 
 def run_build(run: Run) -> str:
-    campaign = Campaign.objects.filter(id=run.params["campaign"]).first()
+    campaign = run.job.project.campaigns.filter(id=run.params["campaign"]).first()
     if campaign is None or campaign.state == Campaign.State.DELETING:
         return "The campaign was deleted."
     if run.params["step"] == "translations":
         return growing.fill_in_translations(campaign, _progress_of(run))
     if run.params["step"] == "segments":
         return growing.fill_in_segments(campaign, _progress_of(run))
-    like = Campaign.objects.filter(id=run.params["like"]).first()
+    like = run.job.project.campaigns.filter(id=run.params["like"]).first()
     if run.params["like"] and like is None:
         raise InputError("The campaign whose segments it was to take has been deleted.")
     build_campaign(campaign, _progress_of(run), like)
@@ -23,7 +23,7 @@ def run_build(run: Run) -> str:
 
 
 def run_deletion(run: Run) -> str:
-    deleting = Campaign.objects.filter(state=Campaign.State.DELETING)
+    deleting = run.job.project.campaigns.filter(state=Campaign.State.DELETING)
     if campaign := deleting.filter(id=run.params["campaign"]).first():
         finish_deleting(campaign, _progress_of(run))
     return "The campaign was deleted."

@@ -50,7 +50,7 @@ def summary_of(campaign: Campaign, name: str) -> Summary:
 
 
 def run_digest(run: Run) -> None:
-    campaign = Campaign.objects.filter(id=run.params["campaign"]).first()
+    campaign = run.job.project.campaigns.filter(id=run.params["campaign"]).first()
     if campaign is None:
         return
     name, stamp = run.params["name"], _stamp(campaign)

@@ -1,10 +1,9 @@
 from corpora.datasets.deleting import erase_dataset
-from corpora.models import Dataset
 from daing.jobs.running import Run
 
 
 def run_deletion(run: Run) -> str:
-    dataset = Dataset.objects.filter(pk=run.params["dataset"], is_ready=False).first()
+    dataset = run.job.project.datasets.filter(pk=run.params["dataset"], is_ready=False).first()
     if dataset:
         segments = dataset.segments.all()
         run.progress(done=0, total=segments.count())

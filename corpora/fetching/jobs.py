@@ -22,7 +22,7 @@ FAILURES_TO_GIVE_UP = 20
 
 def run_fetch(run: Run) -> str:
     fetches = Fetch.objects.select_related("system__dataset__project")
-    fetch = fetches.filter(system=run.params["system"]).first()
+    fetch = fetches.filter(job=run.job, system=run.params["system"]).first()
     if fetch is None:
         return DELETED
     system = fetch.system

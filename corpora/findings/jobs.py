@@ -19,13 +19,13 @@ def checks_are_unfinished(dataset: Dataset) -> bool:
 
 
 def run_checks(run: Run) -> None:
-    if dataset := Dataset.objects.filter(id=run.params["dataset"]).first():
+    if dataset := run.job.project.datasets.filter(id=run.params["dataset"]).first():
         run.progress(done=0, total=dataset.segments.count())
         check_dataset(dataset, lambda done: run.progress(done=done))
 
 
 def run_zawgyi_change(run: Run) -> str | None:
-    dataset = Dataset.objects.filter(id=run.params["dataset"]).first()
+    dataset = run.job.project.datasets.filter(id=run.params["dataset"]).first()
     if dataset is None:
         return None
     column = column_named(dataset, run.params["about"])

@@ -7,7 +7,7 @@ from daing.jobs.running import Run
 
 def run_import(run: Run) -> str:
     """Preview or import a large upload."""
-    upload = Upload.objects.filter(pk=run.params["upload"]).first()
+    upload = Upload.objects.filter(project=run.job.project, pk=run.params["upload"]).first()
     if upload is None:
         raise InputError("The uploaded files are no longer kept. Upload them again.")
     if not upload.imported_into_id:

@@ -42,7 +42,10 @@ def _lease_end(interruptions: int = 0) -> datetime:
 
 
 class Run:
-    """What a handler gets. A handler may be run again after a crash, so it skips what is stored."""
+    """What a handler gets. A handler may be run again after a crash, so it skips what is stored.
+
+    It looks ids up within the job's project, since a restore frees the ids of deleted rows.
+    """
 
     def __init__(self, job: Job, watch: Callable[[Job], None] | None = None) -> None:
         self.job = job
@@ -130,6 +133,8 @@ def _claim(job_id: int) -> Job | None:
 
 
 def _finish(run: Run, state: str, message: str) -> None:
+    # A message may quote a file, and a database refuses NUL and half a surrogate pair.
+    message = message.replace("\0", "").encode(errors="replace").decode()
     run.row.update(state=state, message=message, lease_token=None, finished_at=timezone.now())
 
 

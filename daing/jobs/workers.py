@@ -52,7 +52,7 @@ def run_celery_worker(concurrency: int) -> None:
     from celery import signals
 
     def run_announced_job(job_id: int) -> None:
-        with _surviving_the_database():
+        with _surviving_failures():
             if run_job(job_id):
                 # The next job in its lane was turned away while this one ran.
                 for waiting in due_jobs().exclude(lane="").values_list("pk", flat=True):
@@ -75,7 +75,7 @@ def _keep_doing(step: Callable[[], None]) -> threading.Thread:
     def loop() -> None:
         while not shutting_down.is_set():
             work_is_waiting.clear()
-            with _surviving_the_database():
+            with _surviving_failures():
                 step()
             work_is_waiting.wait(POLL_SECONDS)
 
@@ -85,10 +85,13 @@ def _keep_doing(step: Callable[[], None]) -> threading.Thread:
 
 
 @contextmanager
-def _surviving_the_database() -> Iterator[None]:
+def _surviving_failures() -> Iterator[None]:
     try:
         connection.close_if_unusable_or_obsolete()
         yield
     except (DatabaseError, InterfaceError) as error:
         logger.warning("Jobs wait for the database: %s", error)
         connection.close()
+    except Exception:
+        # Nothing would start this thread again, and jobs would wait for ever.
+        logger.exception("A job's runner failed")

@@ -1,3 +1,4 @@
+import threading
 from datetime import timedelta
 
 import pytest
@@ -6,7 +7,7 @@ from django.utils import timezone
 
 from daing.accounts.models import Project
 from daing.errors import InputError
-from daing.jobs import running
+from daing.jobs import running, workers
 from daing.jobs.inline import finishing_jobs
 from daing.jobs.models import Job
 from daing.jobs.queue import cancel, enqueue
@@ -114,3 +115,28 @@ def test_a_command_fails_when_its_job_does(queue):
 
     with pytest.raises(InputError, match="Counting: The key is wrong"), finishing_jobs():
         queue(refuse)
+
+
+def test_a_message_that_cannot_be_stored_still_ends_its_job(queue, run_jobs):
+    def refuse(run):
+        raise InputError("No column “a\0b\ud83d”.")
+
+    job = queue(refuse)
+    run_jobs()
+    assert (state_of(job), job.message) == ("failed", "No column “ab?”.")
+
+
+def test_a_runner_outlives_an_unexpected_error(monkeypatch):
+    monkeypatch.setattr(workers, "shutting_down", stop := threading.Event())
+    monkeypatch.setattr(workers, "POLL_SECONDS", 0)
+    steps = iter([lambda: 1 / 0, stop.set])
+    workers._keep_doing(lambda: next(steps)()).join()
+    assert stop.is_set()
+
+
+def test_a_job_never_reaches_into_another_project(make_dataset, run_jobs):
+    dataset = make_dataset(["a"], is_ready=False)
+    other = Project.objects.create(name="Other")
+    job = enqueue("delete", other, title="Deleting", params={"dataset": dataset.pk})
+    run_jobs()
+    assert (state_of(job), dataset.segments.count()) == ("done", 1)

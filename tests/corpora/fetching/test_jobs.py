@@ -151,6 +151,15 @@ def test_a_source_that_changes_meanwhile_does_not_get_the_old_translation(make_d
     assert texts_of(system) == ["T<b>"]
 
 
+def test_an_old_job_leaves_alone_a_system_that_has_its_systems_id(make_dataset, service):
+    fake, dataset = service("deepl"), make_dataset(["a"])
+    deleted, old_job = begin(dataset, "deepl")
+    deleted.delete()
+    newer, _ = begin(dataset, "deepl")
+    Job.objects.filter(pk=old_job.pk).update(params=old_job.params | {"system": newer.pk})
+    assert (finish(old_job).message, fake.requests) == ("The system was deleted.", [])
+
+
 def test_deleting_the_system_ends_its_job(make_dataset, service):
     fake = service("deepl")
     _, job = begin(make_dataset(NUMBERED), "deepl")
