@@ -18,6 +18,7 @@ from annotation.campaigns.progress import contents_of, progress_of
 from annotation.campaigns.serializers import CampaignSerializer, valid
 from annotation.models import Campaign, Item
 from annotation.rubrics.presets import PRESETS
+from corpora.datasets.access import fetch_dataset
 from corpora.models import Dataset, System
 from daing.accounts.access import fetch
 from daing.accounts.models import Project
@@ -40,13 +41,13 @@ class ProjectCampaigns(generics.ListAPIView[Campaign]):
 
 class DatasetCampaigns(ProjectCampaigns):
     def get_queryset(self) -> QuerySet[Campaign]:
-        dataset = fetch(self.request, Dataset, self.kwargs["dataset_id"])
+        dataset = fetch_dataset(self.request, self.kwargs["dataset_id"])
         return dataset.campaigns.prefetch_related("systems").order_by("id")
 
     @extend_schema(request=shapes.NewCampaignSerializer, responses={201: CampaignSerializer})
     def post(self, request: Request, dataset_id: int) -> Response:
         """Start a campaign. A large one stays `preparing` until its job has built the items."""
-        dataset = fetch(request, Dataset, dataset_id)
+        dataset = fetch_dataset(request, dataset_id)
         options = valid(shapes.NewCampaignSerializer, request.data)
         if "systems" in options:
             options["systems"] = _systems(dataset, options["systems"])

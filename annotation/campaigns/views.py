@@ -9,7 +9,7 @@ from annotation.campaigns.screens import texts_of
 from annotation.judges.inviting import refuse_if_imported
 from annotation.models import Campaign, Item
 from annotation.rubrics.presets import PRESETS
-from corpora.models import Dataset
+from corpora.datasets.access import fetch_dataset
 from daing.accounts.access import fetch
 from daing.accounts.models import Role
 from daing.web.forms import errors_shown_on, posted
@@ -18,7 +18,7 @@ JUDGES_ON_PROGRESS_PAGE = 30
 
 
 def new_campaign(request: HttpRequest, dataset_id: int) -> HttpResponse:
-    dataset = fetch(request, Dataset, dataset_id, Role.EDITOR)
+    dataset = fetch_dataset(request, dataset_id, Role.EDITOR)
     form = forms.NewCampaignForm(posted(request), dataset)
     if form.is_valid():
         with errors_shown_on(form):

@@ -142,11 +142,12 @@ def _begin(
     campaign.side_by_side |= protocol_of(file) == "ranking"
     try:
         with transaction.atomic():
+            if campaign.pk:
+                _lock(campaign)  # First, or saving its state would undo a deletion.
             languages = ["source_language", "target_language"]
             campaign.dataset.save(update_fields=languages if campaign.dataset.pk else None)
             changed = ["state", "is_simulated", "side_by_side"]
             campaign.save(update_fields=changed if campaign.pk else None)
-            _lock(campaign)
             for criterion in criteria.values():
                 criterion.campaign = campaign
                 criterion.save()

@@ -12,9 +12,10 @@ from rest_framework.response import Response
 
 from corpora.collecting import sheets, systems, views
 from corpora.collecting.forms import REGISTERS
+from corpora.datasets.access import fetch_dataset
 from corpora.fetching.api import validated
 from corpora.formats.files import InputFile, check_size
-from corpora.models import Dataset, Segment, System
+from corpora.models import Segment, System
 from daing.accounts.access import fetch
 from daing.errors import InputError
 
@@ -42,7 +43,7 @@ class SheetSerializer(serializers.Serializer[Any]):
 @api_view(["POST"])
 def start_collecting(request: Request, dataset_id: int) -> Response:
     """Add a system whose translations are collected by hand."""
-    dataset = fetch(request, Dataset, dataset_id)
+    dataset = fetch_dataset(request, dataset_id)
     system = systems.start_collecting(dataset, **validated(CollectionSerializer, request))
     return Response(CollectionSerializer(system).data, status=201)
 

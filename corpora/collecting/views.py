@@ -7,9 +7,10 @@ from django.utils.text import slugify
 
 from corpora.collecting import sheets, systems
 from corpora.collecting.forms import CollectionForm, SheetForm
+from corpora.datasets.access import fetch_dataset
 from corpora.fetching.accounts import forbids_sending
 from corpora.formats.files import InputFile, check_size
-from corpora.models import Dataset, Segment, System
+from corpora.models import Segment, System
 from daing.accounts.access import fetch
 from daing.accounts.models import Role
 from daing.errors import InputError
@@ -18,7 +19,7 @@ from daing.web.forms import errors_shown_on, posted
 
 
 def collections(request: HttpRequest, dataset_id: int) -> HttpResponse:
-    dataset = fetch(request, Dataset, dataset_id, Role.EDITOR)
+    dataset = fetch_dataset(request, dataset_id, Role.EDITOR)
     form = CollectionForm(posted(request), dataset)
     if form.is_valid():
         with errors_shown_on(form):

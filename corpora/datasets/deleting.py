@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Count, QuerySet
+from django.db.models import Count, F, QuerySet
 
 from corpora.changes import dataset_changed
 from corpora.models import Dataset, System
@@ -29,9 +29,7 @@ def delete_dataset(dataset: Dataset, *, confirmation: str = "") -> None:
             raise InputError(
                 f"This would delete ratings: {ratings:,}. To confirm, give the dataset's name."
             )
-        dataset.name, dataset.is_ready = f"Being deleted: {uuid.uuid4()}", False
-        dataset.save(update_fields=["name", "is_ready"])
-        dataset.campaigns.update(state="closed")
+        withdraw_dataset(dataset)
         for thing in (dataset, *dataset.systems.all(), *dataset.campaigns.all()):
             jobs_about(thing).delete()
         if ratings > _LARGE or dataset.segments.filter(position__gt=_LARGE).exists():
@@ -39,6 +37,18 @@ def delete_dataset(dataset: Dataset, *, confirmation: str = "") -> None:
             enqueue("delete", dataset.project, title=f"Deleting {name}", params=params)
             return
     erase_dataset(dataset)
+
+
+@transaction.atomic
+def withdraw_dataset(dataset: Dataset) -> None:
+    """Before it is erased, so that nobody rates it, or reads scores from what is left of it."""
+    for campaign in dataset.campaigns.order_by("pk"):
+        # Locked in the order that everything else locks them.
+        list(campaign.judges.order_by("pk").select_for_update(no_key=True).values_list("pk"))
+        campaign.judges.update(token=None, is_excluded=True)
+    dataset.campaigns.update(state="deleting", join_token=None, revision=F("revision") + 1)
+    dataset.name, dataset.is_ready = f"Being deleted: {uuid.uuid4()}", False
+    dataset.save(update_fields=["name", "is_ready"])
 
 
 def erase_dataset(dataset: Dataset, after_batch: Callable[[], None] = lambda: None) -> None:

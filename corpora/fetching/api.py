@@ -8,10 +8,11 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from corpora.datasets.access import fetch_dataset
 from corpora.fetching import accounts
 from corpora.fetching.plans import Plan, fetch_of, plan_fetch, plan_rest
 from corpora.fetching.starting import start_fetch
-from corpora.models import Dataset, Fetch, FetchFailure, System
+from corpora.models import Fetch, FetchFailure, System
 from corpora.providers.registry import PROVIDERS, WEB_PROVIDERS
 from daing.accounts.access import fetch
 from daing.accounts.models import Project, Role
@@ -95,7 +96,7 @@ def validated(serializer: type[serializers.Serializer[Any]], request: Request) -
 @api_view(["POST"])
 def new_fetch(request: Request, dataset_id: int) -> Response:
     """Estimate a fetch and, with `confirm`, start it."""
-    dataset = fetch(request, Dataset, dataset_id)
+    dataset = fetch_dataset(request, dataset_id)
     given = validated(NewFetchSerializer, request)
     plan = plan_fetch(dataset, given["provider"], given["options"], given["name"])
     return _answer(plan, given["confirm"])

@@ -4,11 +4,12 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from corpora.datasets.access import fetch_dataset
 from corpora.fetching import accounts
 from corpora.fetching.forms import AccountForm, FetchForm
 from corpora.fetching.plans import Estimate, fetch_of, obstacle_to, plan_fetch, plan_rest
 from corpora.fetching.starting import start_fetch
-from corpora.models import Dataset, System
+from corpora.models import System
 from corpora.providers.registry import PROVIDERS, WEB_PROVIDERS
 from daing.accounts.access import fetch
 from daing.accounts.models import Project, Role
@@ -22,7 +23,7 @@ def has_agreed(request: HttpRequest, estimate: Estimate) -> bool:
 
 
 def choose_service(request: HttpRequest, dataset_id: int) -> HttpResponse:
-    dataset = fetch(request, Dataset, dataset_id, Role.EDITOR)
+    dataset = fetch_dataset(request, dataset_id, Role.EDITOR)
     provider = PROVIDERS.get(request.GET.get("provider", "google"))
     if provider is None:
         raise Http404

@@ -16,7 +16,7 @@ from corpora.findings.jobs import request_checks
 from corpora.findings.labels import KINDS
 from corpora.findings.reading import select_findings
 from corpora.findings.terms import MOST_TERMS, set_terms, terms_of
-from corpora.models import Dataset, Finding, Segment
+from corpora.models import Finding, Segment
 from daing.accounts.access import fetch
 from daing.accounts.models import Project
 from daing.jobs.api import JobSerializer
@@ -78,7 +78,7 @@ class Findings(generics.ListAPIView[Finding]):
     queryset = Finding.objects.none()
 
     def get_queryset(self) -> QuerySet[Finding]:
-        dataset = fetch(self.request, Dataset, self.kwargs["dataset_id"])
+        dataset = fetch_dataset(self.request, self.kwargs["dataset_id"])
         findings = select_findings(dataset, self.request.query_params)
         return findings.prefetch_related("segment", "system")
 

@@ -1,5 +1,5 @@
 from annotation.models import Judgement
-from corpora.datasets.deleting import erase_dataset
+from corpora.datasets.deleting import erase_dataset, withdraw_dataset
 from corpora.importing.uploads import discard
 from corpora.models import Upload
 from daing.accounts.models import Project
@@ -17,6 +17,9 @@ def delete_project(project: Project, confirmation: str) -> None:
     project.jobs.all().delete()
     for upload in Upload.objects.filter(project=project):
         discard(upload)
-    for dataset in project.datasets.all():
+    datasets = list(project.datasets.all())
+    for dataset in datasets:
+        withdraw_dataset(dataset)
+    for dataset in datasets:
         erase_dataset(dataset)
     project.delete()

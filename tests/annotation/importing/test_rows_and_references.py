@@ -1,7 +1,9 @@
 import pytest
 
+from annotation.formats.reading import read_ratings
 from annotation.formats.records import RatingOptions
 from annotation.importing.ratings import import_ratings
+from annotation.models import Campaign
 from corpora.formats.files import InputFile
 from corpora.models import Reference
 from daing.errors import InputError
@@ -47,6 +49,18 @@ def test_importing_again_with_the_languages_adds_the_reference_once(load):
         again = load(mqm("ref"), **EN_DE)
         assert (again.ratings_added, Reference.objects.get().text) == (0, "Ein Hund ist da")
     assert summary(again.campaign)["same"] == (0, pytest.approx(100))
+
+
+def test_an_import_does_not_revive_a_campaign_deleted_while_its_file_was_read(load, monkeypatch):
+    def read_during_deletion(*arguments):
+        Campaign.objects.update(state=Campaign.State.DELETING)
+        return read_ratings(*arguments)
+
+    load(mqm("A"))
+    monkeypatch.setattr("annotation.importing.ratings.read_ratings", read_during_deletion)
+    with pytest.raises(InputError, match="was deleted"):
+        load(mqm("B"))
+    assert Campaign.objects.get().state == Campaign.State.DELETING
 
 
 def test_of_two_references_neither_is_guessed(load):

@@ -9,6 +9,7 @@ from corpora.datasets import deleting
 from corpora.datasets.tables import segments_table, translations_table
 from corpora.importing.datasets import Target, import_files
 from corpora.models import Dataset, Reference, Segment, System
+from daing.errors import InputError
 from daing.tables.writers import FORMATS
 from tests.support.files import HELLO, RAIN, input_files
 
@@ -39,6 +40,9 @@ def test_a_dataset_that_is_still_being_imported_is_hidden(researcher, api, proje
     draft = make_dataset([HELLO], is_ready=False)
     assert researcher.get(reverse("dataset", args=[draft.pk])).status_code == 404
     assert api.get(reverse("api-datasets", args=[project.pk])).data["results"] == []
+    assert researcher.get(reverse("campaign-new", args=[draft.pk])).status_code == 404
+    started = api.post(f"/api/v1/datasets/{draft.pk}/campaigns/", {"name": "Too early"})
+    assert started.status_code == 404
 
 
 def test_origin_licence_training_and_varieties_are_recorded(researcher, api, dataset):
@@ -80,6 +84,26 @@ def test_a_large_dataset_vanishes_at_once_and_is_erased_by_a_job(
     assert Segment.objects.exists()
     run_jobs()
     assert not Dataset.objects.exists()
+
+
+@pytest.mark.parametrize("whole_project", [False, True])
+def test_a_deletion_that_stops_halfway_gives_no_scores_and_takes_no_ratings(
+    api, client, rated, monkeypatch, whole_project
+):
+    def stop(*arguments):
+        raise InputError("Stopped.")
+
+    campaign = rated.campaigns.get()
+    link = reverse("judge-link", args=[campaign.judges.get().token])
+    scores = f"/api/v1/campaigns/{campaign.pk}/tables/scores.csv"
+    assert (api.get(scores).status_code, client.get(link).status_code) == (200, 200)
+    monkeypatch.setattr(deleting, "_delete_in_batches", stop)
+    route, thing = ("api-project", rated.project) if whole_project else ("api-dataset", rated)
+    api.delete(f"{reverse(route, args=[thing.pk])}?confirm={thing.name}")
+    assert "is being deleted" in api.get(scores).data["detail"]
+    assert client.get(link).status_code == 404
+    reopened = api.patch(reverse("api-campaign", args=[campaign.pk]), {"state": "open"})
+    assert reopened.status_code == 400
 
 
 def test_only_a_system_that_is_in_no_campaign_can_be_deleted(api, rated):
