@@ -13,6 +13,7 @@ from annotation.campaigns.neighbours import thaw_unused
 from annotation.models import Campaign, Judgement
 from annotation.workspace.seats import lock_work
 from corpora.models import System
+from daing.batching import batched
 from daing.errors import InputError
 from daing.jobs.models import Job
 from daing.jobs.queue import cancel, enqueue, jobs_about
@@ -67,9 +68,7 @@ def finish_deleting(campaign: Campaign, progress: Progress = no_progress) -> Non
 
 
 def delete_in_batches(rows: QuerySet[Any]) -> Iterator[int]:
-    ids = list(rows.values_list("pk", flat=True))
-    for start in range(0, len(ids), BATCH):
-        batch = ids[start : start + BATCH]
+    for batch in batched(rows.values_list("pk", flat=True), BATCH):
         rows.model.objects.filter(pk__in=batch).delete()
         yield len(batch)
 

@@ -6,6 +6,7 @@ from collections.abc import Collection
 from annotation.campaigns.screens import SEGMENTS_PER_QUERY, Layout, neighbours_in
 from annotation.models import Item
 from corpora.models import Segment
+from daing.batching import batched
 
 
 class Neighbourhood:
@@ -47,7 +48,5 @@ def thaw_unused(dataset_id: int) -> None:
 
 
 def _set_frozen(segment_ids: Collection[int], is_frozen: bool) -> None:
-    ids = sorted(segment_ids)
-    for start in range(0, len(ids), SEGMENTS_PER_QUERY):
-        batch = Segment.objects.filter(id__in=ids[start : start + SEGMENTS_PER_QUERY])
-        batch.exclude(is_frozen=is_frozen).update(is_frozen=is_frozen)
+    for ids in batched(sorted(segment_ids), SEGMENTS_PER_QUERY):
+        Segment.objects.filter(id__in=ids).exclude(is_frozen=is_frozen).update(is_frozen=is_frozen)

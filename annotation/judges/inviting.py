@@ -21,16 +21,21 @@ def new_token() -> str:
     return secrets.token_hex(16)
 
 
+def checked_label(name: str) -> str:
+    if len(name) > LONGEST_NAME:
+        raise InputError(f"A judge’s label can have up to {LONGEST_NAME} characters.")
+    return name.strip()
+
+
 @transaction.atomic
 def invite_judge(campaign: Campaign, name: str = "", **fields: object) -> Judge:
     refuse_if_imported(campaign)
-    if len(name) > LONGEST_NAME:
-        raise InputError(f"A judge’s label can have up to {LONGEST_NAME} characters.")
+    name = checked_label(name)
     # The update takes the row's lock, so that two invitations never get one number.
     Campaign.objects.filter(id=campaign.id).update(judges_invited=F("judges_invited") + 1)
     campaign.refresh_from_db(fields=["judges_invited"])
     return campaign.judges.create(
-        name=name.strip(), pseudonym=f"J{campaign.judges_invited:02}", token=new_token(), **fields
+        name=name, pseudonym=f"J{campaign.judges_invited:02}", token=new_token(), **fields
     )
 
 

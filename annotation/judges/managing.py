@@ -4,7 +4,7 @@ from django.db import transaction
 
 from annotation.campaigns.changing import results_changed
 from annotation.campaigns.deleting import delete_in_batches
-from annotation.judges.inviting import LONGEST_NAME, revoke_link
+from annotation.judges.inviting import checked_label, revoke_link
 from annotation.judges.signatures import remove_signatures
 from annotation.models import Judge
 from annotation.workspace.seats import lock_work, release_seats
@@ -13,9 +13,7 @@ from daing.errors import InputError
 
 def describe_judge(judge: Judge, *, name: str | None = None, may_audit: bool | None = None) -> None:
     if name is not None:
-        if len(name) > LONGEST_NAME:
-            raise InputError(f"A judge’s label can have up to {LONGEST_NAME} characters.")
-        judge.name = name.strip()
+        judge.name = checked_label(name)
     if may_audit is not None:
         judge.may_audit = may_audit
     judge.save(update_fields=["name", "may_audit"])

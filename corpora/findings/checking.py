@@ -28,6 +28,7 @@ from corpora.models import CheckedSegment, Dataset, Finding, Reference, Segment,
 from corpora.text.cleaning import CLEANING_VERSION
 from corpora.text.languages import is_burmese
 from corpora.text.register import register_of
+from daing.batching import batched
 
 BATCH = 250
 _ATTEMPTS = 3
@@ -167,5 +168,5 @@ def _delete_outdated(changes: _Changes) -> None:
         now = changes.after[segment_id].get(key)
         if now is None or now != changes.before[segment_id].get(key):
             outdated.append(pk)
-    for start in range(0, len(outdated), BATCH):
-        Finding.objects.filter(id__in=outdated[start : start + BATCH]).delete()
+    for ids in batched(outdated, BATCH):
+        Finding.objects.filter(id__in=ids).delete()
