@@ -1,4 +1,5 @@
 import os
+from importlib.util import find_spec
 
 import pytest
 from click.testing import CliRunner
@@ -19,6 +20,11 @@ from tests.support.site import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("models") and not find_spec("sentence_transformers"):
+        skip_unless_ci("The `models` extra is absent: run `make .venv/has-models`")
 
 
 def pytest_collection_modifyitems(items):
