@@ -1,14 +1,22 @@
 import json
 import os
 import zipfile
+from contextlib import closing, suppress
 from pathlib import Path
 
 import httpx
 import pytest
+from django.core.management import call_command
+from django.db import IntegrityError, connection
+from django.db.models import F
+from filelock import FileLock, Timeout
 
+from annotation.models import Answer
 from benchmarks.rig.crowd import Crowd
 from benchmarks.rig.studies import seed
 from daing.accounts.models import Project
+from daing.archive import restoring
+from daing.database import MIGRATION_LOCK_ID
 from tests.support.site import Site, wait_for
 
 # One archive for each released shape of the database, with the exports that it gave then.
@@ -101,6 +109,52 @@ def test_damage_is_refused_and_leaves_the_database_empty(transactional_db, cli, 
     for path in (cut, flipped, short):
         assert "damaged" in cli("restore", path, check=False).stderr
         assert not Project.objects.exists()
+
+
+def test_a_rating_without_its_judgement_is_refused(transactional_db, cli, tmp_path):
+    def orphaned(name, content):
+        return content.replace(b"[1, ", b"[999999, ", 1) if ".judgement." in name else content
+
+    path = rewritten(RELEASED[-1], tmp_path / "orphan.zip", orphaned)
+    assert "damaged" in cli("restore", path, check=False).stderr
+    assert not Project.objects.exists()
+    cli("restore", RELEASED[-1])
+    with pytest.raises(IntegrityError):
+        Answer.objects.update(judgement_id=F("judgement_id") + 999999)
+
+
+def test_awkward_values_come_back_as_they_were(transactional_db, cli, tmp_path):
+    texts = ["", "\\N", "a\tb\r\nc\r", "\n\\.\n", "\\x41 \\n \\", '"%s",', "မြန်\u2028\x85\x1c😀"]
+    values = [None, 0.1 + 0.2, -1e-300, 1e22, 0.0, -25.0, 1 / 3]
+    cli("restore", RELEASED[-1])
+    for answer, text, value in zip(Answer.objects.order_by("pk"), texts, values, strict=False):
+        answer.text, answer.value, answer.choices = text, value, [text, {text: None}]
+        answer.save()
+    cli("backup", tmp_path / "first.zip")
+    call_command("flush", interactive=False)
+    cli("restore", tmp_path / "first.zip")
+    restored = Answer.objects.order_by("pk").values_list("text", "value", "choices")[: len(texts)]
+    assert list(restored) == [(t, v, [t, {t: None}]) for t, v in zip(texts, values, strict=True)]
+    cli("backup", tmp_path / "second.zip")
+    assert tables_in(tmp_path / "second.zip") == tables_in(tmp_path / "first.zip")
+
+
+def test_no_other_process_can_migrate_during_a_restore(
+    transactional_db, cli, monkeypatch, settings
+):
+    def could_migrate():
+        if connection.vendor == "sqlite":
+            with suppress(Timeout), FileLock(settings.DATA_DIR / "migrate.lock", timeout=0):
+                return True
+            return False
+        with closing(connection.copy()) as other, other.cursor() as cursor:
+            cursor.execute("SELECT pg_try_advisory_xact_lock(%s)", [MIGRATION_LOCK_ID])
+            return cursor.fetchone()[0]
+
+    seen = []
+    monkeypatch.setattr(restoring, "_load", lambda *_: seen.append(could_migrate()) or 0)
+    cli("restore", RELEASED[-1])
+    assert [*seen, could_migrate()] == [False, True]
 
 
 def test_a_newer_versions_archive_is_refused(cli, tmp_path):
