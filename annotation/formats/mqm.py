@@ -1,10 +1,10 @@
 """MQM TSV, as Google publishes it and Marot reads it: a row for each error."""
 
-import re
 from collections.abc import Iterable
 
 from annotation.formats import exported
 from annotation.formats.marks import category_key
+from annotation.formats.mqm_cells import read_cell, read_sentence
 from annotation.formats.records import (
     CriterionRecord,
     Mark,
@@ -16,7 +16,6 @@ from annotation.formats.records import (
 from corpora.formats.files import InputFile
 from corpora.formats.grid import Grid, read_grid
 from corpora.formats.headers import alias_table, normalise_header
-from daing.tables.writers.cells import unguard_formula
 
 _ROLES = alias_table(
     {
@@ -37,7 +36,7 @@ _ROLES = alias_table(
 _USUAL_ORDER = list(dict.fromkeys(_ROLES.values()))[:9]
 _NO_ERROR = ("no-error", "no error", "no_error")
 _CONTROL = "hotw-test"
-_TAG = re.compile("</?v>", re.IGNORECASE)
+_WITH_SPANS = ("source", "target")
 
 Place = tuple[str, str, str]
 """A segment's document, its number in the document, and its id in the test set."""
@@ -52,7 +51,7 @@ def read_mqm(file: InputFile, options: RatingOptions) -> RatingsFile:
     roles = _roles(grid)
     result = RatingsFile(file.name, "mqm", len(grid.rows), notes=list(grid.notes))
     result.criteria["mqm"] = CriterionRecord(kind="spans", lower_is_better=True)
-    rows = [(row.number, {role: row.cells[i] for role, i in roles.items()}) for row in grid.rows]
+    rows = [(row.number, _by_role(row.cells, roles)) for row in grid.rows]
     keys = _segment_keys(_place(cells) for _, cells in rows)
     ratings: dict[tuple[str, str, str], RatingRecord] = {}
     for row, cells in rows:
@@ -83,6 +82,12 @@ def _roles(grid: Grid) -> dict[str, int]:
     return roles
 
 
+def _by_role(cells: list[str], roles: dict[str, int]) -> dict[str, str]:
+    return {
+        role: cells[i] if role in _WITH_SPANS else read_cell(cells[i]) for role, i in roles.items()
+    }
+
+
 def _place(cells: dict[str, str]) -> Place:
     return cells.get("doc", ""), cells.get("number", ""), cells.get("id", "")
 
@@ -106,12 +111,12 @@ def _add_row(result: RatingsFile, rating: RatingRecord, row: int, cells: dict[st
         result.leave_out(row, "a control with a planted error (HOTW-test)")
         return
     source, target = cells.get("source", ""), cells.get("target", "")
-    segment.source = segment.source or _TAG.sub("", source)
+    segment.source = segment.source or "".join(read_sentence(source))
     if "target" in cells:
-        result.translations.setdefault((rating.segment, rating.system), _TAG.sub("", target))
-    if (
-        comment := unguard_formula(cells.get("comment", ""))
-    ) and comment not in rating.comment.split("\n"):
+        result.translations.setdefault(
+            (rating.segment, rating.system), "".join(read_sentence(target))
+        )
+    if (comment := cells.get("comment", "")) and comment not in rating.comment.split("\n"):
         rating.comment = f"{rating.comment}\n{comment}".strip()
     if severity in _NO_ERROR or cells["category"].casefold() in _NO_ERROR:
         return
@@ -122,7 +127,7 @@ def _add_row(result: RatingsFile, rating: RatingRecord, row: int, cells: dict[st
 
 def _marked(side: str, text: str) -> tuple[str, int, int, str] | None:
     """Published files have the odd span that is never closed. It runs to the end."""
-    before, *rest = _TAG.split(text)
+    before, *rest = read_sentence(text)
     if not rest:
         return None
     quoted = "".join(rest[:-1] or rest)
