@@ -65,6 +65,11 @@ services:
     image: caddy:2
     profiles: [https]
     restart: unless-stopped
+    # Given an address that ends in a slash, Caddy would serve the front page and nothing else.
+    command:
+      - sh
+      - -c
+      - DAING_PUBLIC_URL=$${DAING_PUBLIC_URL%/} exec caddy run --config /etc/caddy/Caddyfile
     environment:
       DAING_PUBLIC_URL: ${DAING_PUBLIC_URL:-}
     ports:
