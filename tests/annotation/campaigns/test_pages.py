@@ -37,6 +37,12 @@ def test_a_page_takes_few_queries(researcher, campaign, name, django_assert_max_
         assert researcher.get(url(name, campaign)).status_code == 200
 
 
+def test_a_new_campaign_tells_answers_from_screens(researcher, dataset):
+    campaign = create_campaign(dataset, "New", judges_per_item=2, sample_size=2)
+    page = researcher.get(url("campaign", campaign)).text
+    assert f"{2 * campaign.items.count()} answers: each screen goes to 2 judges" in page
+
+
 def test_a_viewer_is_shown_no_link_or_label(client_for, api_for, viewer, campaign):
     judge = invite_judge(campaign, "Daw Hla")
     set_open_link(campaign, 5)

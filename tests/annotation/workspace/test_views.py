@@ -1,9 +1,10 @@
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 from rest_framework.test import APIClient
 
-from annotation.judges.inviting import invite_judge, revoke_link, set_open_link
+from annotation.judges.inviting import invite_judge, own_judge, revoke_link, set_open_link
 from annotation.models import Campaign, Judge
 
 
@@ -20,6 +21,13 @@ def test_a_link_preview_writes_nothing_and_sets_no_cookie(campaign, client):
         responses = [request(path) for path in paths for request in (client.get, client.head)]
     assert [(each.status_code, len(each.cookies)) for each in responses] == [(200, 0)] * 4
     assert all(query["sql"].startswith("SELECT") for query in queries)
+
+
+def test_only_a_researcher_who_rates_is_led_back_to_the_campaign(campaign, researcher, client):
+    back = f'href="{reverse("campaign", args=[campaign.id])}"'
+    own = own_judge(campaign, campaign.project.memberships.get().user)
+    assert back in researcher.get(f"/j/{own.token}/").text
+    assert back not in client.get(f"/j/{invite_judge(campaign).token}/").text
 
 
 def test_a_revoked_link_says_so_in_the_judges_language(campaign, client):

@@ -49,6 +49,7 @@ def test_another_device_shows_the_work_done_and_can_change_it_and_report_a_refer
     page.click("#status")
     page.get_by_role("button", name="Check the reference").click()
     page.get_by_text("Reference 0.").wait_for()
+    assert page.evaluate("document.activeElement.id") == "references-title"
     page.fill("#reference-comment", "Cut off")
     assert_accessible(page)
     page.click("#report")
