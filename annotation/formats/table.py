@@ -20,17 +20,16 @@ from annotation.formats.spelling import plain_id, plain_name, same_text
 from corpora.formats.files import InputFile
 from corpora.formats.grid import Grid, read_grid
 from daing.errors import InputError
-from daing.tables.writers.cells import unguard_formula
 
 MOST_EXAMPLES = 20
 
 
 def read_table(file: InputFile, options: RatingOptions) -> RatingsFile:
-    grid = with_judge_column(read_grid(file, role_of), options.judge)
+    grid = with_judge_column(read_grid(file, role_of).unguarded(), options.judge)
     reader = _Reader(grid, find_columns(grid, is_nominal=options.nominal), options)
     for row in grid.rows:
         try:
-            reader.read(row.number, [unguard_formula(cell) for cell in row.cells])
+            reader.read(row.number, row.cells)
         except InputError as error:
             raise grid.error(error.message, row.number) from None
     return reader.finish()

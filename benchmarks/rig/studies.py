@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 from benchmarks.rig.crowd import answer_to
+from benchmarks.rig.protocols import add_campaigns
 from benchmarks.support import PUBLIC_DATA, REPOSITORY
 
 SYSTEMS = ("A", "B", "C")
@@ -33,7 +34,10 @@ def study_csv(segments, *, with_references=False, document_length=None):
 
 
 def seed(site, segments, *, ratings=0, in_full=False):
-    """Returns the judges' tokens. Only a study `in_full` has references, checks and metrics."""
+    """Returns the judges' tokens.
+
+    Only a study `in_full` has references, checks, metrics and campaigns of the other protocols.
+    """
     site.run("user", "add", "researcher", check=False)
     command = [sys.executable, "-m", __name__, json.dumps([segments, ratings, in_full])]
     env = {**site.env, "DJANGO_SETTINGS_MODULE": "daing.settings"}
@@ -71,6 +75,8 @@ def _seed_this_process(segments, ratings, in_full):
             items = [item for passage in reply["passages"] for item in passage["items"]]
             outbox = [answer_to(item, chance) for item in items[: min(left, 198)]]
             left = left - len(outbox) if outbox else 0
+    if in_full:
+        add_campaigns()
     if connection.vendor == "postgresql":
         # A real campaign takes weeks, in which Postgres does this by itself.
         connection.cursor().execute("VACUUM ANALYZE")

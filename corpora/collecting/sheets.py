@@ -18,7 +18,6 @@ from corpora.text.languages import is_burmese
 from corpora.text.zawgyi import convert_column
 from daing.errors import InputError
 from daing.tables import Column, Table
-from daing.tables.writers.cells import unguard_formula
 
 
 def sheet_to_fill(system: System) -> Table:
@@ -76,10 +75,8 @@ def _filled_rows(system: System, grid: Grid) -> Iterator[tuple[int, Segment, str
         s.key: s for s in system.dataset.segments.only("dataset", "key", "source", "is_frozen")
     }
     seen: dict[str, str] = {}
-    for row in grid.rows:
-        # Only a CSV file has apostrophes added to keep its cells from being run as formulas.
-        plain = map(unguard_formula, row.cells) if grid.delimiter else row.cells
-        cells = dict(zip(meanings, plain, strict=True))
+    for row in grid.unguarded().rows:
+        cells = dict(zip(meanings, row.cells, strict=True))
         key = cells["segment"]
         try:
             if text := checked_text(cells["translation"]):

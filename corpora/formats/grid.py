@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from corpora.formats.headers import meaning_of, normalise_header
 from corpora.formats.json_lines import read_objects
 from corpora.formats.workbook import is_workbook, read_sheets
 from daing.errors import InputError
+from daing.tables.writers.cells import unguard_formula
 
 Known = Callable[[str], object]
 """Says whether a cell is a column name that the caller expects."""
@@ -45,6 +46,13 @@ class Grid:
 
     def error(self, message: str, row: int | None = None) -> InputError:
         return InputError(message, file=self.file, row=row)
+
+    def unguarded(self) -> "Grid":
+        """Without the apostrophes that keep a CSV file's cells from being run as formulas."""
+        if not self.delimiter:
+            return self
+        rows = [Row(row.number, list(map(unguard_formula, row.cells))) for row in self.rows]
+        return replace(self, header=list(map(unguard_formula, self.header)), rows=rows)
 
 
 def read_grid(

@@ -23,7 +23,6 @@ from corpora.formats.roles import NAMED_ROLES, ROLES, RoleGuesser, variety_of
 from corpora.formats.scripts import same_language, sample_of, share_in_language
 from corpora.text.languages import language_name
 from daing.errors import InputError
-from daing.tables.writers.cells import unguard_formula
 
 _OWN_EXPORTS = (["segment", "document", "source"], ["segment", "system", "translation"])
 
@@ -66,9 +65,7 @@ def _grid_of(file: InputFile, guesser: RoleGuesser, options: ReadOptions) -> Gri
         if _starts_with_names(grid, (guesser.source_language, guesser.target_language)):
             return grid_from(grid.rows[0].number)
         grid.notes.append("No row names the columns, so the first row is a segment too.")
-    if grid.delimiter == "," and grid.header[:3] in _OWN_EXPORTS:
-        grid.rows = [Row(row.number, list(map(unguard_formula, row.cells))) for row in grid.rows]
-    return grid
+    return grid.unguarded() if grid.header[:3] in _OWN_EXPORTS else grid
 
 
 def _take_as_system(uses: Sequence[ColumnUse], options: ReadOptions) -> None:

@@ -2,6 +2,7 @@ from typing import TypeVar
 
 from django.db.models import Model, QuerySet
 
+from daing.accounts.models import Project
 from daing.errors import InputError
 
 Named = TypeVar("Named", bound=Model)
@@ -14,4 +15,6 @@ def named(choices: QuerySet[Named], name: str) -> Named:
     kind = choices.model._meta.verbose_name
     names = ", ".join(f"“{row}”" for row in choices.order_by("name")[:20])
     advice = f"This project has: {names}." if names else "This project has none."
+    if Project.objects.count() > 1:
+        advice += " To look in another project, add --project."
     raise InputError(f"There is no {kind} called “{name}”. {advice}")

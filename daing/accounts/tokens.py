@@ -2,6 +2,10 @@ import hashlib
 import secrets
 from typing import Any
 
+from django.conf import settings
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.backends.db import SessionStore
+from django.http import parse_cookie
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
@@ -25,10 +29,22 @@ def create_api_token(user: User, name: str) -> tuple[ApiToken, str]:
     return ApiToken.objects.create(user=user, name=name, token_hash=hashed(secret)), secret
 
 
+def _secret_in(authorization: str) -> str | None:
+    scheme, _, secret = authorization.partition(" ")
+    return secret if scheme.lower() in ("bearer", "token") else None
+
+
+def is_researcher(authorization: str, cookies: str) -> bool:
+    """Whether these headers hold a token or a session, for asking before there is a request."""
+    if secret := _secret_in(authorization):
+        return ApiToken.objects.filter(token_hash=hashed(secret)).exists()
+    return SESSION_KEY in SessionStore(parse_cookie(cookies).get(settings.SESSION_COOKIE_NAME))
+
+
 class TokenAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[User, ApiToken] | None:
-        scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
-        if scheme.lower() not in ("bearer", "token"):
+        secret = _secret_in(request.headers.get("Authorization", ""))
+        if secret is None:
             return None
         token = ApiToken.objects.filter(token_hash=hashed(secret)).select_related("user").first()
         if token is None:

@@ -9,6 +9,8 @@ from django.db import OperationalError
 from django.urls import reverse
 
 from daing.accounts.links import set_up_link
+from daing.accounts.tokens import is_researcher
+from daing.errors import InputError
 from daing.jobs.workers import jobs_in_this_process
 from daing.web.server import listen
 from evaluation.scoring.jobs import prepare_large_datasets
@@ -24,9 +26,11 @@ EVERY_ADDRESS = ("0.0.0.0", "::")
 @click.option("--threads", type=click.IntRange(1), default=6, show_default=True)
 def serve(demo: bool, host: str, port: int, threads: int) -> None:
     """Start the web server."""
+    if settings.PUBLIC_URL and not settings.PUBLIC_URL.startswith(("https://", "http://")):
+        raise InputError(f"DAING_PUBLIC_URL needs its scheme: https://{settings.PUBLIC_URL}")
     if host not in LOOPBACK:
         _open_to_other_machines()
-    server = listen(host, port, threads)
+    server = listen(host, port, threads, may_upload=is_researcher)
     shown_host = "127.0.0.1" if host in EVERY_ADDRESS else f"[{host}]" if ":" in host else host
     base_url = settings.PUBLIC_URL or f"http://{shown_host}:{port}"
     _warm_up()

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from annotation.models import Campaign
-from corpora.models import Dataset
+from corpora.datasets.access import fetch_dataset
 from daing.accounts.access import fetch
 from daing.tables.writers import FORMATS
 from evaluation.exports.descriptions import offered_tables
@@ -56,7 +56,7 @@ class DatasetTables(APIView):
     @extend_schema(responses=OfferedTableSerializer(many=True))
     def get(self, request: Request, dataset_id: int) -> Response:
         """The tables that this dataset has."""
-        tables = offered_tables(fetch(request, Dataset, dataset_id))
+        tables = offered_tables(fetch_dataset(request, dataset_id))
         return Response(OfferedTableSerializer(tables, many=True).data)
 
 
@@ -74,7 +74,7 @@ class DatasetTable(FileView):
     )
     def get(self, request: Request, dataset_id: int, table: str, format: str) -> HttpResponseBase:
         """Download a table. As JSON, it is a list with an object for each row."""
-        dataset = fetch(request, Dataset, dataset_id)
+        dataset = fetch_dataset(request, dataset_id)
         return as_response(table_download(dataset, table, format, request.query_params.dict()))
 
 

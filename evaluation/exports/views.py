@@ -4,7 +4,7 @@ from django.views.decorators.http import require_safe
 
 from annotation.models import Campaign, Criterion
 from annotation.ratings import counted_answers
-from corpora.models import Dataset
+from corpora.datasets.access import fetch_dataset
 from daing.accounts.access import fetch
 from evaluation.exports import tables as raw
 from evaluation.exports.descriptions import offered_tables
@@ -15,7 +15,7 @@ from evaluation.results.columns import label_of
 
 @require_safe
 def dataset_exports(request: HttpRequest, dataset_id: int) -> HttpResponse:
-    dataset = fetch(request, Dataset, dataset_id)
+    dataset = fetch_dataset(request, dataset_id)
     context = {
         "dataset": dataset,
         "tables": offered_tables(dataset),
@@ -44,7 +44,7 @@ def campaign_exports(request: HttpRequest, campaign_id: int) -> HttpResponse:
 def dataset_export(
     request: HttpRequest, dataset_id: int, table: str, format: str
 ) -> HttpResponseBase:
-    dataset = fetch(request, Dataset, dataset_id)
+    dataset = fetch_dataset(request, dataset_id)
     return as_response(table_download(dataset, table, format, request.GET.dict()))
 
 

@@ -7,8 +7,8 @@ from rest_framework.decorators import api_view
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from corpora.datasets.access import fetch_dataset
 from corpora.fetching.api import ConsentSerializer, EstimateSerializer, validated
-from corpora.models import Dataset
 from daing.accounts.access import fetch
 from daing.jobs.api import JobSerializer
 from evaluation.metrics.model_judge import TASKS
@@ -48,7 +48,7 @@ class ScoreDetailSerializer(serializers.Serializer[SegmentScore]):
 @extend_schema(request=SimilaritySerializer, responses={202: JobSerializer})
 @api_view(["POST"])
 def compare_meanings(request: Request, dataset_id: int) -> Response:
-    dataset = fetch(request, Dataset, dataset_id)
+    dataset = fetch_dataset(request, dataset_id)
     job = start_similarity(dataset, validated(SimilaritySerializer, request)["model"])
     return Response(JobSerializer(job).data, status=202)
 
@@ -60,7 +60,7 @@ def compare_meanings(request: Request, dataset_id: int) -> Response:
 @api_view(["POST"])
 def ask_model(request: Request, dataset_id: int) -> Response:
     """Estimate a run of a chat model as judge and, with `confirm`, start it."""
-    dataset = fetch(request, Dataset, dataset_id)
+    dataset = fetch_dataset(request, dataset_id)
     given = validated(NewOpinionsSerializer, request)
     is_confirmed = given.pop("confirm")
     plan = plan_opinions(dataset, **given)

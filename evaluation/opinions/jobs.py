@@ -21,7 +21,7 @@ REMOVED = "The metric was removed."
 
 
 def run_similarity(run: Run) -> str:
-    dataset = Dataset.objects.filter(pk=run.params["dataset"]).first()
+    dataset = run.job.project.datasets.filter(pk=run.params["dataset"]).first()
     earlier = similarity_metric(run.params["dataset"])
     current_model = earlier.training["model"] if earlier else ""
     model = run.params["model"] or current_model
@@ -42,7 +42,7 @@ def run_similarity(run: Run) -> str:
 
 def run_opinions(run: Run) -> str:
     metrics = DatasetMetric.objects.select_related("dataset__project")
-    metric = metrics.filter(pk=run.params["metric"]).first()
+    metric = metrics.filter(pk=run.params["metric"], dataset__project=run.job.project).first()
     if metric is None:
         return REMOVED
     request = Request(**run.params["request"])

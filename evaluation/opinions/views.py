@@ -3,9 +3,8 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from corpora.datasets.access import fetch_dataset
 from corpora.fetching.views import has_agreed
-from corpora.models import Dataset
-from daing.accounts.access import fetch
 from daing.accounts.models import Role
 from daing.web.forms import errors_shown_on, posted
 from daing.web.paging import page_of
@@ -21,7 +20,7 @@ MOST_LISTED = 500
 
 
 def meaning(request: HttpRequest, dataset_id: int) -> HttpResponse:
-    dataset = fetch(request, Dataset, dataset_id)
+    dataset = fetch_dataset(request, dataset_id)
     metric = similarity_metric(dataset.pk)
     form = SimilarityForm(posted(request), initial=metric.training if metric else {})
     if form.is_valid():
@@ -39,7 +38,7 @@ def meaning(request: HttpRequest, dataset_id: int) -> HttpResponse:
 
 
 def opinions(request: HttpRequest, dataset_id: int) -> HttpResponse:
-    dataset = fetch(request, Dataset, dataset_id)
+    dataset = fetch_dataset(request, dataset_id)
     metrics = list(dataset.metrics.filter(kind=DatasetMetric.Kind.OPINION).order_by("-id"))
     chosen = [metric for metric in metrics if metric.key == request.GET.get("metric")]
     context = _scores(request, next(iter(chosen or metrics), None))
@@ -49,7 +48,7 @@ def opinions(request: HttpRequest, dataset_id: int) -> HttpResponse:
 
 
 def ask(request: HttpRequest, dataset_id: int) -> HttpResponse:
-    dataset = fetch(request, Dataset, dataset_id, Role.EDITOR)
+    dataset = fetch_dataset(request, dataset_id, Role.EDITOR)
     task = TASKS.get(request.GET.get("task", SCORE.key))
     if task is None:
         raise Http404

@@ -40,7 +40,7 @@ COLUMNS = [
 
 
 def campaigns_of(project: Project) -> QuerySet[Campaign]:
-    ready = project.campaigns.exclude(state=Campaign.State.PREPARING)
+    ready = project.campaigns.exclude(state__in=[Campaign.State.PREPARING, Campaign.State.DELETING])
     return ready.select_related("dataset").order_by("id")
 
 

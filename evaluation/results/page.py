@@ -7,7 +7,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 import numpy as np
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
@@ -113,6 +113,8 @@ def results_page(
             campaign = fetch(request, Campaign, campaign_id)
             if campaign.state == Campaign.State.PREPARING:
                 return render(request, template, {"campaign": campaign, "is_preparing": True})
+            if campaign.state == Campaign.State.DELETING:
+                raise Http404
             page = ResultsPage(campaign, request)
             context = page.context()
             if context["counts"]["ratings"]:

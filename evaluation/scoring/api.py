@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from corpora.models import Dataset
+from corpora.datasets.access import fetch_dataset
 from daing.accounts.access import fetch
 from daing.jobs.api import JobSerializer
 from evaluation.metrics.base import Settings
@@ -102,18 +102,18 @@ class Scoring(APIView):
     @extend_schema(responses=ScoringSerializer)
     def get(self, request: Request, dataset_id: int) -> Response:
         """A dataset's metrics, and whether their scores are up to date."""
-        return Response(ScoringSerializer(take_snapshot(fetch(request, Dataset, dataset_id))).data)
+        return Response(ScoringSerializer(take_snapshot(fetch_dataset(request, dataset_id))).data)
 
     @extend_schema(request=ScoringSerializer, responses=ScoringSerializer)
     def put(self, request: Request, dataset_id: int) -> Response:
-        dataset = fetch(request, Dataset, dataset_id)
+        dataset = fetch_dataset(request, dataset_id)
         set_chrf_beta(dataset, _given(ScoringSerializer, request)["options"]["chrf_beta"])
         return Response(ScoringSerializer(take_snapshot(dataset)).data)
 
     @extend_schema(request=None, responses={202: JobSerializer})
     def post(self, request: Request, dataset_id: int) -> Response:
         """Bring the scores up to date."""
-        job = scores_changed(fetch(request, Dataset, dataset_id))
+        job = scores_changed(fetch_dataset(request, dataset_id))
         return Response(JobSerializer(job).data, status=202)
 
 
@@ -144,7 +144,7 @@ class ScoreImports(APIView):
     )
     def post(self, request: Request, dataset_id: int) -> Response:
         """Import another tool's segment scores."""
-        dataset = fetch(request, Dataset, dataset_id)
+        dataset = fetch_dataset(request, dataset_id)
         given = _given(ScoreImportSerializer, request)
         result = import_scores(dataset, input_file(given.pop("file")), **given)
         metric = {"id": result.metric.id, "metric": result.metric.key}
@@ -155,7 +155,7 @@ class ToolFiles(APIView):
     @extend_schema(responses={(200, "application/zip"): OpenApiTypes.BINARY})
     def get(self, request: Request, dataset_id: int) -> FileResponse:
         """The input files of COMET, BLEURT and MetricX."""
-        archive = write_tool_files(fetch(request, Dataset, dataset_id))
+        archive = write_tool_files(fetch_dataset(request, dataset_id))
         return FileResponse(archive, as_attachment=True, filename="metric-inputs.zip")
 
 
@@ -163,7 +163,7 @@ class Learning(APIView):
     @extend_schema(request=LearnSerializer, responses={202: JobSerializer})
     def post(self, request: Request, dataset_id: int) -> Response:
         """Learn a metric from a campaign's ratings."""
-        dataset = fetch(request, Dataset, dataset_id)
+        dataset = fetch_dataset(request, dataset_id)
         job = start_learning(dataset, find_teacher(dataset, **_given(LearnSerializer, request)))
         return Response(JobSerializer(job).data, status=202)
 
@@ -172,7 +172,7 @@ class Varieties(APIView):
     @extend_schema(request=VarietiesSerializer, responses={204: None})
     def post(self, request: Request, dataset_id: int) -> Response:
         """Label references and systems with a register or regional variety."""
-        dataset = fetch(request, Dataset, dataset_id)
+        dataset = fetch_dataset(request, dataset_id)
         label_varieties(dataset, **_given(VarietiesSerializer, request))
         return Response(status=204)
 
@@ -183,13 +183,13 @@ class VarietyTerms(APIView):
     @extend_schema(request=VarietyTermsSerializer, responses=VarietyTermsSerializer)
     def put(self, request: Request, dataset_id: int) -> Response:
         """Replace the term list for lexical accuracy."""
-        dataset = fetch(request, Dataset, dataset_id)
+        dataset = fetch_dataset(request, dataset_id)
         file = input_file(_given(VarietyTermsSerializer, request)["file"])
         return Response({"terms": save_terms(dataset, file)})
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, dataset_id: int) -> Response:
-        save_terms(fetch(request, Dataset, dataset_id), None)
+        save_terms(fetch_dataset(request, dataset_id), None)
         return Response(status=204)
 
 

@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST, require_safe
 
-from corpora.models import Dataset
+from corpora.datasets.access import fetch_dataset
 from daing.accounts.access import fetch
 from daing.errors import InputError
 from daing.web.forms import errors_shown_on, posted
@@ -30,7 +30,7 @@ from evaluation.scoring.views import ready_summaries
 
 @require_POST
 def change_options(request: HttpRequest, dataset_id: int) -> HttpResponse:
-    dataset = fetch(request, Dataset, dataset_id)
+    dataset = fetch_dataset(request, dataset_id)
     form = forms.BetaForm(request.POST)
     if not form.is_valid():
         raise InputError(f"chrF's beta is a whole number from 1 to {LARGEST_BETA}.")
@@ -39,7 +39,7 @@ def change_options(request: HttpRequest, dataset_id: int) -> HttpResponse:
 
 
 def imported(request: HttpRequest, dataset_id: int) -> HttpResponse:
-    dataset = fetch(request, Dataset, dataset_id)
+    dataset = fetch_dataset(request, dataset_id)
     form = forms.ImportForm(dataset, posted(request), request.FILES or None)
     if form.is_valid():
         with errors_shown_on(form):
@@ -56,7 +56,7 @@ def imported(request: HttpRequest, dataset_id: int) -> HttpResponse:
 
 @require_safe
 def tool_files(request: HttpRequest, dataset_id: int) -> FileResponse:
-    archive = write_tool_files(fetch(request, Dataset, dataset_id))
+    archive = write_tool_files(fetch_dataset(request, dataset_id))
     return FileResponse(archive, as_attachment=True, filename="metric-inputs.zip")
 
 
@@ -69,7 +69,7 @@ def remove(request: HttpRequest, metric_id: int) -> HttpResponse:
 
 
 def learned(request: HttpRequest, dataset_id: int) -> HttpResponse:
-    dataset = fetch(request, Dataset, dataset_id)
+    dataset = fetch_dataset(request, dataset_id)
     form = forms.LearnForm(dataset, posted(request))
     if form.is_valid():
         with errors_shown_on(form):
@@ -88,7 +88,7 @@ def learned(request: HttpRequest, dataset_id: int) -> HttpResponse:
 
 
 def varieties(request: HttpRequest, dataset_id: int) -> HttpResponse:
-    dataset = fetch(request, Dataset, dataset_id)
+    dataset = fetch_dataset(request, dataset_id)
     action = request.POST.get("action")
     labels = forms.VarietiesForm(dataset, request.POST if action == "label" else None)
     terms = forms.TermsForm(request.POST, request.FILES) if action == "terms" else forms.TermsForm()

@@ -25,7 +25,7 @@ LARGE = 1000
 
 def run_scoring(run: Run) -> None:
     with suppress(Dataset.DoesNotExist):
-        dataset = Dataset.objects.get(id=run.params["dataset"])
+        dataset = run.job.project.datasets.get(id=run.params["dataset"])
         update_scores(dataset, _progress_of(run))
         for _ in prepare_arrays(dataset):
             run.progress()
@@ -75,7 +75,7 @@ def start_learning(dataset: Dataset, criterion: Criterion) -> Job:
 
 
 def run_learning(run: Run) -> str:
-    dataset = Dataset.objects.filter(id=run.params["dataset"]).first()
+    dataset = run.job.project.datasets.filter(id=run.params["dataset"]).first()
     criterion = teachers(dataset).filter(id=run.params["criterion"]).first() if dataset else None
     if dataset is None or criterion is None:
         raise InputError("The dataset or the campaign has been deleted.")

@@ -11,7 +11,6 @@ from corpora.formats.files import InputFile, decode
 from corpora.formats.grid import Grid, read_grid
 from corpora.formats.headers import alias_table, meaning_of, normalise_header
 from daing.errors import InputError
-from daing.tables.writers.cells import unguard_formula
 
 OUR_COLUMNS = alias_table({"score": ["value", "prediction", "segment score"], "metric": []})
 MISSING = {"", "none", "na", "n/a", "nan", "null"}
@@ -58,7 +57,7 @@ def read_scores(file: InputFile, name: str = "") -> ScoreFile:
     grid = read_grid(file, is_known)
     if grid.header_row is None:
         return ScoreFile(name, [_in_order(file.name, *row) for row in grid.rows], grid.notes)
-    return _from_table(grid, name)
+    return _from_table(grid.unguarded(), name)
 
 
 def _in_order(file: str, number: int, cells: list[str]) -> ScoreRow:
@@ -110,8 +109,8 @@ def _from_table(grid: Grid, name: str) -> ScoreFile:
     rows = [
         ScoreRow(
             number,
-            unguard_formula(cells.get("system", "")),
-            unguard_formula(cells["segment"]),
+            cells.get("system", ""),
+            cells["segment"],
             _number(row.cells[score], grid.file, number),
             # A spreadsheet may have altered a sentence; a tool's JSON has not.
             cells.get("translation") if grid.header_row == 0 else None,

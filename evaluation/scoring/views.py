@@ -7,10 +7,10 @@ from django.shortcuts import render
 from django.utils.http import urlencode
 from django.views.decorators.http import require_safe
 
+from corpora.datasets.access import fetch_dataset
 from corpora.findings.labels import label_of
 from corpora.models import Dataset
 from corpora.text.languages import is_burmese
-from daing.accounts.access import fetch
 from daing.tables import Row
 from daing.web.paging import page_of
 from evaluation.metrics.bootstrap import METHOD
@@ -40,7 +40,7 @@ def ready_summaries(dataset: Dataset, options: dict[str, str]) -> tuple[Summarie
 
 @require_safe
 def metrics(request: HttpRequest, dataset_id: int) -> HttpResponse:
-    dataset = fetch(request, Dataset, dataset_id)
+    dataset = fetch_dataset(request, dataset_id)
     options = {name: ",".join(request.GET.getlist(name)) for name in SELECTING_OPTIONS}
     options = {name: value for name, value in options.items() if value}
     summaries, is_ready = ready_summaries(dataset, options)
@@ -136,7 +136,7 @@ def _audit(rows: list[Row]) -> dict[str, Any] | None:
 
 @require_safe
 def segments(request: HttpRequest, dataset_id: int) -> HttpResponse:
-    dataset = fetch(request, Dataset, dataset_id)
+    dataset = fetch_dataset(request, dataset_id)
     request_scoring(dataset)
     snapshot = take_snapshot(dataset)
     current = [metric for metric in snapshot.metrics if metric.is_current]

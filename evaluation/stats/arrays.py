@@ -21,7 +21,8 @@ def codes(values: NDArray[Any]) -> Ints:
         if (span := int(steps.max()) + 1) <= 8 * len(values):
             is_present = np.zeros(span, dtype=bool)
             is_present[steps] = True
-            return np.cumsum(is_present)[steps] - 1
+            numbers: Ints = np.cumsum(is_present)[steps] - 1
+            return numbers
     return np.unique(values, return_inverse=True)[1].astype(np.int64, copy=False)
 
 

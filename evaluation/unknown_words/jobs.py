@@ -25,7 +25,7 @@ def report_or_start(dataset: Dataset) -> WordReport | None:
 
 
 def run_unknown_words(run: Run) -> None:
-    dataset = Dataset.objects.filter(id=run.params["dataset"]).first()
+    dataset = run.job.project.datasets.filter(id=run.params["dataset"]).first()
     if dataset is None:
         return
     total = dataset.segments.count()

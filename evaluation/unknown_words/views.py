@@ -2,8 +2,8 @@ from django.db.models import Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from corpora.models import Dataset, System
-from daing.accounts.access import fetch
+from corpora.datasets.access import fetch_dataset
+from corpora.models import System
 from daing.web.paging import page_of
 from evaluation.unknown_words.jobs import report_or_start
 from evaluation.unknown_words.sorting import KINDS
@@ -11,7 +11,7 @@ from evaluation.unknown_words.tables import NOTE, examples_of, reference_verdict
 
 
 def unknown_words(request: HttpRequest, dataset_id: int) -> HttpResponse:
-    dataset = fetch(request, Dataset, dataset_id)
+    dataset = fetch_dataset(request, dataset_id)
     systems = list(dataset.systems.exclude(kind=System.Kind.REFERENCE).order_by("id"))
     report = report_or_start(dataset) if systems and dataset.has_text else None
     context = {"dataset": dataset, "systems": systems, "report": report, "kinds": KINDS}

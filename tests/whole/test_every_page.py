@@ -1,7 +1,10 @@
 from axe_playwright_python.sync_playwright import Axe
+from django.core.cache import cache
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from corpora.datasets.deleting import withdraw_dataset
+from evaluation.results.study import _studies
 from tests.support.browser import PHONE
 from tests.whole import routes
 from tests.whole.study import SERVICE_KEY, build_study, every_route
@@ -32,6 +35,9 @@ def test_queries_do_not_grow_with_the_study(study, project, owner, make_dataset,
 
     def queries_for(url):
         researcher.get(url).getvalue()
+        # As after a restart, when no result is held in memory.
+        _studies.clear()
+        cache.clear()
         with CaptureQueriesContext(connection) as queries:
             researcher.get(url).getvalue()
         return len(queries)
@@ -41,6 +47,8 @@ def test_queries_do_not_grow_with_the_study(study, project, owner, make_dataset,
         for route, _ in pages(study, researcher)
     }
     assert {name: pair for name, pair in counts.items() if pair[1] > pair[0] + 2} == {}
+    # It reads each campaign that it shows, and shows at most eight.
+    assert counts.pop("project-overview")[1] <= MOST_QUERIES * project.campaigns.count()
     assert {name: pair for name, pair in counts.items() if pair[1] > MOST_QUERIES} == {}
 
 
@@ -57,3 +65,11 @@ def test_every_page_fits_a_phone_and_passes_axe(live_server, study, researcher, 
                 found.append("wider than the screen")
             faults |= {route.name: found} if found else {}
     assert faults == {}
+
+
+def test_no_page_shows_numbers_from_a_dataset_that_is_half_deleted(study, researcher):
+    before = {study.url(route) for route, _ in pages(study, researcher)}
+    withdraw_dataset(study.judge.campaign.dataset)
+    after = {study.url(route) for route, _ in pages(study, researcher)}
+    assert len(before - after) > 20
+    assert [url for url in after if url.startswith("/datasets/") or "/results/" in url] == []

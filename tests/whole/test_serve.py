@@ -24,17 +24,40 @@ def test_the_demo_signs_both_holders_in_and_is_built_once(site):
 
 
 def test_a_body_past_the_limit_is_refused_before_it_is_sent(site):
-    site.start_web()
-    for content_type, megabytes in (("application/json", 21), ("multipart/form-data", 600)):
+    site.start("--demo")
+    with httpx.Client(timeout=60) as browser:
+        browser.get(site.printed_link("Researcher"))
+        session = f"Cookie: sessionid={browser.cookies['sessionid']}"
+    token = f"Authorization: {site.api('demo').headers['Authorization']}"
+
+    def status(content_type, megabytes, sender):
         with socket.create_connection(("127.0.0.1", site.port), timeout=30) as client:
             client.sendall(
-                f"POST /api/v1/projects/ HTTP/1.1\r\nHost: localhost\r\n"
-                f"Content-Type: {content_type}\r\n"
-                f"Content-Length: {megabytes * 2**20}\r\n\r\n".encode()
+                f"POST /api/v1/projects/ HTTP/1.1\r\nHost: localhost\r\n{sender}\r\n"
+                f"Content-Type: {content_type}\r\nContent-Length: {megabytes * 2**20}\r\n"
+                f"{'Expect: 100-continue' if megabytes == 500 else 'Accept: */*'}\r\n\r\n".encode()
             )
-            assert b" 413 " in client.recv(100)
+            return int(client.recv(100).split()[1])
+
+    for sender in (token, session):
+        assert status("multipart/form-data", 500, sender) == 100
+        assert status("multipart/form-data", 600, sender) == 413
+        assert status("application/json", 21, sender) == 413
+    for stranger in (
+        "From: nobody",
+        "Authorization: Bearer guess",
+        "Cookie: sessionid=" + "x" * 32,
+    ):
+        assert status("multipart/form-data", 21, stranger) == 413
+        assert status("application/x-www-form-urlencoded", 21, stranger) == 413
+
+
+def test_a_server_that_cannot_work_says_why(site):
+    site.start_web()
     busy = site.run("serve", "--port", site.port, check=False)
     assert busy.returncode == 1 and "Cannot listen" in busy.stderr
+    site.env["DAING_PUBLIC_URL"] = "daing.example.org"
+    assert "https://daing.example.org" in site.run("serve", check=False).stderr
 
 
 def test_the_production_settings_pass_the_deployment_checks(site):

@@ -80,3 +80,17 @@ def test_categories_given_as_words_come_back_as_words(cli, tmp_path):
     before = tables(cli, "Live")
     assert [row["score"] for row in before["ratings"]] == ["none", "tense", "tense", "tense", ""]
     assert tables(cli, "Copy") == before
+
+
+@pytest.mark.parametrize("extension", ["csv", "xlsx", "json"])
+def test_an_apostrophe_of_the_texts_own_survives(extension, cli, make_dataset, tmp_path):
+    dataset = make_dataset(["'=1+1"], systems={"'=A": ["'- Yes"]}, tags=[{"=kind": "'@home"}])
+    rated_campaign(dataset, "da")
+    export_and_import(cli, tmp_path / f"ratings.{extension}")
+    assert exported(cli, "ratings", "Copy") == exported(cli, "ratings", "Live")
+
+    path = tmp_path / f"segments.{extension}"
+    cli("export", "segments", "--dataset", dataset.name, "--output", path)
+    cli("import", path, "--dataset", "Again", "--from", "my", "--to", "en")
+    segment = dataset.project.datasets.get(name="Again").segments.get()
+    assert (segment.source, segment.tags) == ("'=1+1", {"=kind": "'@home"})
