@@ -7,55 +7,94 @@ Building the study, with every check and metric, takes most of the time. An --ar
 
 import argparse
 import html
+import random
 import re
 import statistics
 import tempfile
 import time
+from collections import defaultdict
+from itertools import cycle
 from pathlib import Path
 from urllib.parse import parse_qs, urljoin, urlsplit
 
 import httpx
 
+from benchmarks.rig.crowd import answer_to
 from benchmarks.rig.studies import seed
 from tests.support.site import Site, wait_for
 
 SIZE = 100_000
 LIMIT_MS = 500
-MOST_PAGES = 200
+MOST_PAGES = 500
 # Reached through forms, not links.
 FILTERED = [
-    "/datasets/1/browse/?q=minister",
-    "/datasets/1/browse/?q=ဝန်ကြီး&system=1",
+    *(
+        f"/datasets/1/browse/?{query}"
+        for query in ("q=minister", "q=ဝန်ကြီး&system=1", "q=é&within=")
+    ),
     "/datasets/1/browse/?score=chrf",
+    "/datasets/1/browse/?score=rating:1&order=lowest",
     "/datasets/1/metrics/?length=short",
     "/campaigns/1/results/?length=short",
+    "/campaigns/1/results/?finding=none",
+    "/campaigns/1/results/?test=wmt",
+]
+RESULTS = [
+    f"/campaigns/1/results/{tab}"
+    for tab in ("", "comparisons/", "agreement/", "metrics/", "errors/", "slices/")
 ]
 
 
 def kind_of(url):
-    """Pages that differ only in ids or values are of one kind."""
+    """Pages that differ only in values, or in ids other than a campaign's, are of one kind."""
     parts = urlsplit(url)
-    return re.sub(r"\d+", "N", parts.path), *sorted(parse_qs(parts.query))
+    names = sorted(parse_qs(parts.query, keep_blank_values=True))
+    return re.sub(r"(?<!campaigns/)\d+", "N", parts.path), *names
+
+
+def timed(browser, url):
+    started = time.perf_counter()
+    response = browser.get(url).raise_for_status()
+    return 1000 * (time.perf_counter() - started), response.text
 
 
 def crawl(site, browser):
-    """Yields each kind of page with the milliseconds of its first and of its later openings."""
-    waiting, seen = ["/", *FILTERED], set()
+    """Yields each kind of page, the milliseconds of its first and later openings, and its jobs."""
+    waiting, seen = ["/", RESULTS[0], *FILTERED], set()
     while waiting and len(seen) < MOST_PAGES:
         url = waiting.pop(0)
         if kind_of(url) in seen or re.search(r"^/(j|join|api)/|\.[\w-]+$", urlsplit(url).path):
             continue
         seen.add(kind_of(url))
-        times = []
+        times, jobs = [], site.query("SELECT max(id) FROM jobs_job")
         for _ in range(3):
-            started = time.perf_counter()
-            response = browser.get(url).raise_for_status()
-            times.append(1000 * (time.perf_counter() - started))
+            milliseconds, text = timed(browser, url)
+            times.append(milliseconds)
             # A page may hand its work to a job, and is then measured with the result too.
             wait_for(site.jobs_are_over, 900)
-        yield url, times[0], statistics.median(times[1:])
-        links = re.findall(r'<a [^>]*href="([/?][^"]*)"', response.text)
+        began_a_job = site.query("SELECT max(id) FROM jobs_job") != jobs
+        yield url, times[0], statistics.median(times[1:]), began_a_job
+        links = re.findall(r'<a [^>]*href="([/?][^"]*)"', text)
         waiting += [urljoin(url, html.unescape(link)) for link in links]
+
+
+def changes(site):
+    """The two ways in which results go out of date while a campaign runs."""
+    api, chance = site.api(), random.Random(4)
+    [(judge, token)] = site.query("SELECT id, token FROM annotation_judge ORDER BY id LIMIT 1")
+    excluded = cycle([True, False])
+
+    def sync(**message):
+        headers = {"Authorization": f"Judge {token}"}
+        return api.post("judge/sync/", json=message, headers=headers).raise_for_status().json()
+
+    def rate():
+        sync(judgements=[answer_to(sync(want=1)["passages"][0]["items"][0], chance)])
+
+    def exclude_or_restore():
+        api.patch(f"judges/{judge}/", json={"is_excluded": next(excluded)}).raise_for_status()
+
+    return {"a new rating": rate, "a judge is excluded or restored": exclude_or_restore}
 
 
 def measure(name, site):
@@ -64,13 +103,22 @@ def measure(name, site):
         browser.get(link)
         form = dict.fromkeys(["password", "password_again"], "only for a benchmark")
         browser.post(link, data={**form, "csrfmiddlewaretoken": browser.cookies["csrftoken"]})
-        found = []
-        for url, first, later in crawl(site, browser):
-            print(f"{name}: {first:6.0f} ms first, {later:5.0f} ms later  {url}", flush=True)
-            found.append((url, first, later))
-    for when, column in (("first", 1), ("later", 2)):
-        quick = sum(page[column] < LIMIT_MS for page in found)
-        print(f"{name}: {quick} of {len(found)} pages under {LIMIT_MS} ms, {when}", flush=True)
+        wait_for(site.jobs_are_over, 900)
+        times = defaultdict(list)
+        for url, first, later, began_a_job in crawl(site, browser):
+            job = " (began a job)" * began_a_job
+            print(f"{name}: {first:6.0f} ms first, {later:5.0f} ms later  {url}{job}", flush=True)
+            times["first"].append(first)
+            times["later"].append(later)
+        for change, make in changes(site).items():
+            for url in RESULTS:
+                make()
+                times[f"after {change}"].append(milliseconds := timed(browser, url)[0])
+                print(f"{name}: {milliseconds:6.0f} ms after {change}  {url}", flush=True)
+    for when, found in times.items():
+        quick = sum(milliseconds < LIMIT_MS for milliseconds in found)
+        spread = f"median {statistics.median(found):.0f} ms, slowest {max(found):.0f} ms"
+        print(f"{name}: {quick} of {len(found)} under {LIMIT_MS} ms, {when}; {spread}", flush=True)
 
 
 def main():
