@@ -73,17 +73,26 @@ def systems_by_screen(campaign: Campaign) -> dict[tuple[int, int], tuple[int, ..
     return systems
 
 
-def rating_columns(
-    campaign: Campaign, *, with_excluded: bool = False, items: Collection[int] | None = None
-) -> Columns:
-    """A row for each answer and each system that it is about: on all items, or on a few."""
-    answers = counted_answers(campaign, with_excluded=with_excluded)
+def answer_columns(campaign: Campaign, items: Collection[int] | None = None) -> Columns:
+    """A row for each current answer, excluded or not, and each system that it is about."""
+    answers = counted_answers(campaign, with_excluded=True)
     if items is not None:
         answers = answers.filter(judgement__item__in=items)
     answers = answers.filter(judgement__item__candidates__slot=F("slot"))
-    table = _valued(campaign, answers, system="judgement__item__candidates__system")
-    order = np.lexsort((table["system"], table["answer"]))
-    table = {name: column[order] for name, column in table.items()}
+    return _valued(campaign, answers, system="judgement__item__candidates__system")
+
+
+def kept_answers_subject(campaign: Campaign) -> str:
+    return f"campaign:{campaign.pk}:answers"
+
+
+def as_counted(campaign: Campaign, answers: Columns, *, with_excluded: bool = False) -> Columns:
+    """Those that count, in order of answer and system, with a `Rating`'s other fields."""
+    judges = campaign.judges.all() if with_excluded else campaign.judges.filter(is_excluded=False)
+    counts = np.isin(answers["judge"].astype(np.int64), list(judges.values_list("id", flat=True)))
+    order = np.lexsort((answers["system"], answers["answer"]))
+    order = order[counts[order]]
+    table = {name: column[order] for name, column in answers.items()}
     table["is_copy"] = (np.diff(table["answer"], prepend=-1) == 0) * 1.0
 
     settled = Ruling.objects.filter(criterion__campaign=campaign)
@@ -96,8 +105,8 @@ def rating_columns(
 
 
 def counted_ratings(campaign: Campaign, *, with_excluded: bool = False) -> Iterator[Rating]:
-    """The same, one by one."""
-    table = rating_columns(campaign, with_excluded=with_excluded)
+    """One for each answer and each system that it is about."""
+    table = as_counted(campaign, answer_columns(campaign), with_excluded=with_excluded)
     for row in np.column_stack([table[name] for name in Rating._fields]):
         *ids, value, ruling, not_applicable, is_copy = row.tolist()
         numbers = (None if math.isnan(number) else number for number in (value, ruling))

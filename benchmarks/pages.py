@@ -30,7 +30,7 @@ MOST_PAGES = 500
 FILTERED = [
     *(
         f"/datasets/1/browse/?{query}"
-        for query in ("q=minister", "q=ဝန်ကြီး&system=1", "q=é&within=")
+        for query in ("q=minister", "q=ဝန်ကြီး&system=1", "q=é&within=", "q=သည်&finding=any")
     ),
     "/datasets/1/browse/?score=chrf",
     "/datasets/1/browse/?score=rating:1&order=lowest",
@@ -38,6 +38,7 @@ FILTERED = [
     "/campaigns/1/results/?length=short",
     "/campaigns/1/results/?finding=none",
     "/campaigns/1/results/?test=wmt",
+    "/campaigns/1/results/metrics/?length=long&finding=any&test=wmt",
 ]
 RESULTS = [
     f"/campaigns/1/results/{tab}"
@@ -65,6 +66,8 @@ def crawl(site, browser):
         url = waiting.pop(0)
         if kind_of(url) in seen or re.search(r"^/(j|join|api)/|\.[\w-]+$", urlsplit(url).path):
             continue
+        if len(kind_of(url)) > 3 and url not in FILTERED:
+            continue  # Links lead on to every combination of options.
         seen.add(kind_of(url))
         times, jobs = [], site.query("SELECT max(id) FROM jobs_job")
         for _ in range(3):
@@ -73,7 +76,7 @@ def crawl(site, browser):
             # A page may hand its work to a job, and is then measured with the result too.
             wait_for(site.jobs_are_over, 900)
         began_a_job = site.query("SELECT max(id) FROM jobs_job") != jobs
-        yield url, times[0], statistics.median(times[1:]), began_a_job
+        yield url, times[0], max(times[1:]), began_a_job
         links = re.findall(r'<a [^>]*href="([/?][^"]*)"', text)
         waiting += [urljoin(url, html.unescape(link)) for link in links]
 
@@ -92,7 +95,9 @@ def changes(site):
         sync(judgements=[answer_to(sync(want=1)["passages"][0]["items"][0], chance)])
 
     def exclude_or_restore():
-        api.patch(f"judges/{judge}/", json={"is_excluded": next(excluded)}).raise_for_status()
+        api.patch(
+            f"campaigns/1/judges/{judge}/", json={"is_excluded": next(excluded)}
+        ).raise_for_status()
 
     return {"a new rating": rate, "a judge is excluded or restored": exclude_or_restore}
 

@@ -79,7 +79,7 @@ def settle(campaign: Campaign, place: Place, value: float, note: str = "") -> Ru
         criterion=criterion,
         defaults={"value": value, "note": note.strip()},
     )
-    results_changed(campaign)
+    results_changed(campaign, is_recount=True)
     return ruling
 
 
@@ -87,7 +87,7 @@ def settle(campaign: Campaign, place: Place, value: float, note: str = "") -> Ru
 def reopen(campaign: Campaign, place: Place) -> None:
     rulings = Ruling.objects.filter(criterion__campaign=campaign)
     rulings.filter(item=place.item, slot=place.slot, criterion=place.criterion).delete()
-    results_changed(campaign)
+    results_changed(campaign, is_recount=True)
 
 
 def settled_places(campaign: Campaign) -> list[Place]:

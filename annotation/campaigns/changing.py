@@ -16,9 +16,11 @@ from daing.errors import InputError
 CHOSEN_STATES = (Campaign.State.OPEN, Campaign.State.PAUSED, Campaign.State.CLOSED)
 
 
-def results_changed(campaign: Campaign) -> None:
-    Campaign.objects.filter(id=campaign.id).update(revision=F("revision") + 1)
-    campaign.refresh_from_db(fields=["revision"])
+def results_changed(campaign: Campaign, *, is_recount: bool = False) -> None:
+    Campaign.objects.filter(id=campaign.id).update(
+        revision=F("revision") + 1, recounts=F("recounts") + int(is_recount)
+    )
+    campaign.refresh_from_db(fields=["revision", "recounts"])
 
 
 def set_state(campaign: Campaign, state: str) -> None:

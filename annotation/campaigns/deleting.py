@@ -11,7 +11,9 @@ from annotation.campaigns.changing import results_changed
 from annotation.campaigns.creating import discard_unused
 from annotation.campaigns.neighbours import thaw_unused
 from annotation.models import Campaign, Judgement
+from annotation.ratings import kept_answers_subject
 from annotation.workspace.seats import lock_work
+from corpora.kept_arrays import forget_arrays
 from corpora.models import System
 from daing.batching import batched
 from daing.errors import InputError
@@ -58,9 +60,11 @@ def finish_deleting(campaign: Campaign, progress: Progress = no_progress) -> Non
             progress(done, total)
     blind = list(campaign.systems.filter(kind=System.Kind.REFERENCE))
     jobs_about(campaign).delete()
-    campaign.delete()
     dataset = campaign.dataset
+    forget_arrays(dataset, kept_answers_subject(campaign))
+    campaign.delete()
     if not dataset.has_text and not dataset.campaigns.exists():
+        forget_arrays(dataset)
         dataset.delete()
     else:
         discard_unused(blind)

@@ -9,12 +9,13 @@ from django.utils import timezone
 
 from annotation.campaigns.adjudication import disputes_of
 from annotation.judges.quality import quality_of
-from annotation.models import Answer, Campaign, Digest
+from annotation.models import Answer, Campaign, Criterion, Digest
 from daing.jobs.models import Job
 from daing.jobs.queue import enqueue, jobs_about
 from daing.jobs.running import Run
 
 MOST_ANSWERS_AT_ONCE = 10_000
+MOST_EDITS_AT_ONCE = 2000
 # While judges work, a summary is out of date as soon as it is made.
 KEPT_AT_LEAST = timedelta(minutes=2)
 
@@ -34,7 +35,8 @@ class Summary(NamedTuple):
 def summary_of(campaign: Campaign, name: str) -> Summary:
     title, summarise = DIGESTS[name]
     answers = Answer.objects.filter(criterion__campaign=campaign)
-    if not answers[MOST_ANSWERS_AT_ONCE:].exists():
+    is_editing = campaign.criteria.filter(kind=Criterion.Kind.TEXT).exists()
+    if not answers[MOST_EDITS_AT_ONCE if is_editing else MOST_ANSWERS_AT_ONCE :].exists():
         return Summary(summarise(campaign))
     digest = campaign.digests.filter(name=name).first()
     if digest and digest.stamp == _stamp(campaign):

@@ -7,7 +7,9 @@ from annotation.campaigns.deleting import delete_in_batches
 from annotation.judges.inviting import checked_label, revoke_link
 from annotation.judges.signatures import remove_signatures
 from annotation.models import Judge
+from annotation.ratings import kept_answers_subject
 from annotation.workspace.seats import lock_work, release_seats
+from corpora.kept_arrays import forget_arrays
 from daing.errors import InputError
 
 
@@ -24,7 +26,7 @@ def set_excluded(judge: Judge, is_excluded: bool, reason: str = "") -> None:
     """Their ratings are kept, and count again when they are restored."""
     judge.is_excluded, judge.exclusion_reason = is_excluded, reason.strip() if is_excluded else ""
     judge.save(update_fields=["is_excluded", "exclusion_reason"])
-    results_changed(judge.campaign)
+    results_changed(judge.campaign, is_recount=True)
 
 
 def passages_to_offer(judge: Judge) -> int:
@@ -62,6 +64,7 @@ def erase_judge(judge: Judge, confirmation: str = "", *, keep_ratings: bool = Fa
         sum(delete_in_batches(judge.judgements.all()))
         judge.delete()
     results_changed(judge.campaign)
+    forget_arrays(judge.campaign.dataset, kept_answers_subject(judge.campaign))
 
 
 def _forget_the_person(judge: Judge) -> None:

@@ -55,6 +55,8 @@ class Campaign(models.Model):
     is_simulated = models.BooleanField(default=False)
     revision = models.PositiveIntegerField(default=0)
     """Rises with every change to which ratings count, other than a judge's own work."""
+    recounts = models.PositiveIntegerField(default=0)
+    """How many of those changes were rulings or exclusions, which leave the answers as they are."""
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -65,6 +65,9 @@ class Judgement(models.Model):
                 fields=["item", "judge"], condition=Q(is_current=True), name="one_current_judgement"
             )
         ]
+        indexes = [
+            models.Index(fields=["item"], condition=Q(reports_reference=True), name="reports")
+        ]
 
 
 class Answer(models.Model):

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Count, F, QuerySet
 
 from corpora.changes import dataset_changed
+from corpora.kept_arrays import forget_arrays
 from corpora.models import Dataset, System
 from daing.errors import InputError
 from daing.jobs.queue import enqueue, jobs_about
@@ -58,6 +59,7 @@ def erase_dataset(dataset: Dataset, after_batch: Callable[[], None] = lambda: No
         campaign.delete()
     _delete_in_batches(dataset.segments.all(), after_batch)
     _delete_in_batches(dataset.documents.all(), after_batch)
+    forget_arrays(dataset)
     Dataset.objects.filter(pk=dataset.pk).delete()
 
 
@@ -80,6 +82,7 @@ def delete_system(system: System) -> None:
             _delete_in_batches(rows, refuse_if_rated, _SMALL_ROWS_PER_BATCH)
         system.delete()
     finally:
+        forget_arrays(system.dataset)
         dataset_changed(system.dataset)
 
 

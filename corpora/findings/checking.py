@@ -16,6 +16,7 @@ from corpora.checks.registry import (
     prepare,
 )
 from corpora.checks.terms import TermList
+from corpora.findings.arrays import findings_changed
 from corpora.findings.texts import (
     SegmentTexts,
     StoredText,
@@ -155,6 +156,7 @@ def _store(dataset: Dataset, changes: _Changes) -> bool:
             unique_fields=["segment"],
             update_fields=["fingerprints"],
         )
+        findings_changed(dataset)
     return True
 
 

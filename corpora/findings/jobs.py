@@ -1,3 +1,4 @@
+from corpora.findings.arrays import prepare_findings
 from corpora.findings.checking import check_dataset
 from corpora.findings.columns import column_named
 from corpora.findings.zawgyi import change_column
@@ -22,6 +23,7 @@ def run_checks(run: Run) -> None:
     if dataset := run.job.project.datasets.filter(id=run.params["dataset"]).first():
         run.progress(done=0, total=dataset.segments.count())
         check_dataset(dataset, lambda done: run.progress(done=done))
+        prepare_findings(dataset)
 
 
 def run_zawgyi_change(run: Run) -> str | None:

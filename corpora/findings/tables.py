@@ -1,13 +1,10 @@
-from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from django.db.models import Count
-
-from corpora.findings.columns import About, TextColumn, columns_of
+from corpora.findings.arrays import count_registers
+from corpora.findings.columns import columns_of
 from corpora.findings.reading import select_findings, tallies
 from corpora.findings.zawgyi import conversion_of, converted_rows, for_review
-from corpora.models import Dataset, Translation
-from corpora.text.languages import is_burmese
+from corpora.models import Dataset
 from daing.tables import Column, Row, Table
 
 HINTS = "Findings are hints from automatic checks, not errors that a person has confirmed."
@@ -55,7 +52,7 @@ def counts_table(dataset: Dataset, options: Mapping[str, str]) -> Table:
 
 
 def registers_table(dataset: Dataset, options: Mapping[str, str]) -> Table:
-    counts = _count_registers(dataset)
+    counts = count_registers(dataset)
     rows: list[Row] = [
         {"about": column.name, **{name: counts[column.key, name] for name in REGISTERS}}
         for column in columns_of(dataset)
@@ -76,20 +73,6 @@ def zawgyi_table(dataset: Dataset, options: Mapping[str, str]) -> Table:
 
     texts = (Column(key, key.title(), language="my") for key in ("original", "converted"))
     return Table("zawgyi", "Texts converted from Zawgyi", [_SEGMENT, _ABOUT, *texts], rows())
-
-
-def _count_registers(dataset: Dataset) -> Counter[tuple[str, str]]:
-    counts: Counter[tuple[str, str]] = Counter()
-    for about in (About.SOURCE.value, About.REFERENCE.value):
-        column = TextColumn(dataset, about)
-        if is_burmese(column.language):
-            for register, count in column.rows().values_list("register").annotate(Count("id")):
-                counts[about, register] = count
-    if is_burmese(dataset.target_language):
-        outputs = Translation.objects.filter(system__dataset=dataset)
-        for pk, register, count in outputs.values_list("system", "register").annotate(Count("id")):
-            counts[str(pk), register] = count
-    return counts
 
 
 DATASET_TABLES = {

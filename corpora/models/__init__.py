@@ -1,3 +1,4 @@
+from corpora.models.arrays import *
 from corpora.models.datasets import *
 from corpora.models.findings import *
 from corpora.models.references import *

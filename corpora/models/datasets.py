@@ -28,6 +28,8 @@ class Dataset(models.Model):
     """False hides it while an import is filling it."""
     revision = models.PositiveIntegerField(default=0)
     """Rises with every change, so that anything computed from it can tell that it is stale."""
+    findings_revision = models.PositiveIntegerField(default=0)
+    """Rises as findings and registers are filled in, which is after the revision has risen."""
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

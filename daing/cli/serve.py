@@ -1,3 +1,4 @@
+import gc
 import signal
 import sys
 from contextlib import nullcontext, suppress
@@ -54,7 +55,8 @@ def serve(demo: bool, host: str, port: int, threads: int) -> None:
 def _warm_up() -> None:
     """Do now what would otherwise hold up the first pages."""
     reverse("projects")  # Loads every view.
-    import_module("scipy.special")
+    import_module("scipy.stats")
+    gc.freeze()  # The collector would otherwise walk all those modules in the middle of a page.
     with suppress(OperationalError):  # A full disk must not keep the server from starting.
         prepare_large_datasets()
 

@@ -9,11 +9,12 @@ from django.db import connection
 from django.db.models import Func, Q, QuerySet, TextField, Value
 
 from annotation.models import Criterion
-from corpora.models import Dataset, Reference, Translation
+from corpora.findings.columns import columns_of
+from corpora.models import Dataset
 from daing.errors import InputError
 from evaluation.browser.choices import RATING
-from evaluation.browser.searching import holds
-from evaluation.results.study import study_of
+from evaluation.browser.searching import is_being_prepared, segments_with
+from evaluation.results.study import READING, study_for_page, study_of
 from evaluation.scoring.reading import dataset_metrics, packed_scores
 from evaluation.stats.arrays import (
     TIE_DIGITS,
@@ -62,7 +63,7 @@ def matching_ids(dataset: Dataset, filters: Filters) -> Sequence[int] | QuerySet
         segments = _with_finding(segments, dataset, filters)
     ids: Iterable[int] = segments.values_list("id", flat=True)
     if filters.q:
-        found = set(_searched(dataset, filters))
+        found = _searched(dataset, filters)
         is_narrowed = filters.document or filters.tag or filters.finding
         # Segments are only ever appended, so their ids are in the dataset's order.
         ids = sorted(found.intersection(ids) if is_narrowed else found)
@@ -77,6 +78,17 @@ def matching_ids(dataset: Dataset, filters: Filters) -> Sequence[int] | QuerySet
     if filters.order:
         scored = scored[np.argsort(scores, kind="stable")]
     return list(scored.tolist())
+
+
+def waiting_for_jobs(dataset: Dataset, filters: Filters) -> str:
+    """What a page with these filters must leave to a job, if anything."""
+    # Asked even without a query, so that the search is ready by the time that one is typed.
+    if is_being_prepared(dataset) and filters.q:
+        return "Getting ready to search"
+    is_rating = filters.score.startswith(RATING)
+    if is_rating and not study_for_page(_criterion(dataset, filters.score).campaign):
+        return READING
+    return ""
 
 
 def _tag_value(name: str) -> Func:
@@ -104,22 +116,17 @@ def _with_finding(segments: QuerySet[Any], dataset: Dataset, filters: Filters) -
     return segments.filter(~found if filters.finding == "none" else found)
 
 
-def _searched(dataset: Dataset, filters: Filters) -> Iterable[int]:
-    """Segment ids. A union, because Postgres runs its parts in parallel, and those of an OR not."""
-    in_text, in_source = holds("text", filters.q), holds("source", filters.q)
+def _searched(dataset: Dataset, filters: Filters) -> set[int]:
+    columns = [
+        column
+        for column in columns_of(dataset)
+        if filters.within in ("", column.about)
+        if not (filters.system and column.system and column.system.pk != filters.system)
+    ]
+    found = set(segments_with(dataset, filters.q, columns).tolist())
     if not filters.within:
-        in_source |= Q(key=filters.q)
-    references = Reference.objects.filter(in_text, segment__dataset=dataset, is_current=True)
-    systems = dataset.systems.filter(pk=filters.system) if filters.system else dataset.systems.all()
-    translations = Translation.objects.filter(in_text, system__in=systems)
-    places: dict[str, QuerySet[Any, Any]] = {
-        "source": dataset.segments.filter(in_source).values_list("id", flat=True),
-        "reference": references.values_list("segment_id", flat=True),
-        "translation": translations.values_list("segment_id", flat=True),
-    }
-    if filters.within:
-        return places[filters.within]
-    return places["source"].union(places["reference"], places["translation"])
+        found.update(dataset.segments.filter(key=filters.q).values_list("id", flat=True))
+    return found
 
 
 def _deciding_scores(dataset: Dataset, filters: Filters) -> tuple[Ints, Floats]:
@@ -147,11 +154,16 @@ def _metric_scores(dataset: Dataset, filters: Filters) -> tuple[Ints, Floats]:
     return np.concatenate(segments), np.concatenate(scores)
 
 
-def _mean_ratings(dataset: Dataset, filters: Filters) -> tuple[Ints, Floats]:
+def _criterion(dataset: Dataset, score: str) -> Criterion:
     criteria = Criterion.objects.filter(campaign__dataset=dataset).select_related("campaign")
-    criterion = next((c for c in criteria if f"{RATING}{c.pk}" == filters.score), None)
+    criterion = next((c for c in criteria if f"{RATING}{c.pk}" == score), None)
     if criterion is None:
-        raise InputError(f'This dataset has no score called "{filters.score}".')
+        raise InputError(f'This dataset has no score called "{score}".')
+    return criterion
+
+
+def _mean_ratings(dataset: Dataset, filters: Filters) -> tuple[Ints, Floats]:
+    criterion = _criterion(dataset, filters.score)
     study = study_of(criterion.campaign)
     ratings = study.ratings[criterion.id]
     is_wanted = ~np.isnan(ratings.given)

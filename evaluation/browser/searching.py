@@ -1,73 +1,117 @@
-"""Find text as a reader would: whatever its spacing, mark order or, in the query, encoding."""
+"""Find text as a reader would: whatever its case, spacing, mark order or the query's encoding.
 
-import re
+A dataset's texts are folded once, and kept end to end as UTF-16, which NumPy searches several
+times as fast as a database matches them.
+"""
+
 import unicodedata
-from functools import reduce
-from operator import or_
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
 
-from django.db import connection
-from django.db.models import Case, F, Func, Q, TextField, Value, When
-from django.db.models.functions import Collate, Lower, Sign, StrIndex
-from django.db.models.lookups import Contains, Exact
+import numpy as np
+from django.db.models import QuerySet
+from numpy.typing import NDArray
 
+from corpora.findings.columns import TextColumn, columns_of
 from corpora.formats.damage import MYANMAR
+from corpora.kept_arrays import Kept, Parts
+from corpora.models import Dataset, Translation
 from corpora.text.cleaning import clean_burmese
-from corpora.text.syllables import syllables
 from corpora.text.zawgyi import convert, might_be_zawgyi
+from daing.batching import batched
+from daing.jobs.deferring import leave_to_job
+from daing.jobs.running import Run
+from evaluation.results.layout import layout_state
+from evaluation.stats.arrays import Ints
 
-_UNSEEN = (" ", "\u200b", "\u200c")
-# Pairs that look the same: what clean-up writes, and what people also type.
-_TWINS = (("\u1037\u103a", "\u103a\u1037"), ("\u1026", "\u1025\u102e"))
+Units = NDArray[np.uint16]
+
+UNSEEN = "\u200b\u200c"
+# Few enough to stay in the processor's cache.
+UNITS_PER_STEP = 250_000
+MOST_TEXTS_FOLDED_AT_ONCE = 10_000
 
 
-def holds(field: str, query: str) -> Q:
-    """The condition that a text column contains the query."""
+def segments_with(dataset: Dataset, query: str, columns: Sequence[TextColumn]) -> Ints:
+    """Their ids, in no order, and some more than once."""
+    readings = {query}
     if MYANMAR.search(query):
-        readings = {clean_burmese(query), query}
-        if might_be_zawgyi(query):
-            readings.add(convert(query))
-        return reduce(or_, (_holds_burmese(field, reading) for reading in sorted(readings)))
-    forms = {query, *(unicodedata.normalize(form, query) for form in ("NFC", "NFD"))}
-    if all(sign.isascii() or sign.lower() == sign.upper() for sign in "".join(forms)):
-        return reduce(or_, (_holds_in_any_ascii_case(field, form) for form in sorted(forms)))
-    if connection.vendor == "sqlite":  # It ignores case in ASCII only.
-        forms |= {query.lower(), query.capitalize(), query.title(), query.upper()}
-    found = reduce(or_, (Q(**{f"{field}__icontains": form}) for form in sorted(forms)))
-    # Changing case by the rules of a language is slow, so a plain part of the query goes first.
-    clue = max(re.findall("[ -~]*", unicodedata.normalize("NFC", query)), key=len)
-    if not clue:
-        return found
-    # Not an AND, whose parts Postgres would reorder.
-    has_clue = _holds_in_any_ascii_case(field, clue)
-    return Q(Exact(Case(When(~has_clue, then=0), When(found, then=1), default=0), 1))
+        readings |= {clean_burmese(query), convert(query) if might_be_zawgyi(query) else query}
+    needles = {tuple(_folded(reading).tolist()) for reading in readings}
+    parts = _kept_texts(dataset).get(partial(_fold_texts, dataset))
+    found = [np.zeros(0, np.int64)]
+    for column in columns:
+        if (texts := parts.get(column.key)) is not None:
+            ids, ends = parts[f"{column.key} rows"].copy().view(np.int64).reshape(2, -1)
+            found += [ids[rows] for needle in needles for rows in _rows_with(needle, texts, ends)]
+    return np.concatenate(found)
 
 
-def _holds_in_any_ascii_case(field: str, query: str) -> Q:
-    if connection.vendor == "sqlite" or query.lower() == query.upper():
-        return _contains(F(field), query)
-    return _contains(Lower(Collate(field, "C")), query.lower())
+def is_being_prepared(dataset: Dataset) -> bool:
+    """Leaves to a job what a page cannot wait for."""
+    most_segments = MOST_TEXTS_FOLDED_AT_ONCE // len(columns_of(dataset))
+    is_large = dataset.segments.filter(position__gt=most_segments).exists()
+    if not is_large or _kept_texts(dataset).load() is not None:
+        return False
+    return leave_to_job("search", dataset.project, dataset, f"Preparing to search {dataset.name}")
 
 
-def _contains(text: F | Func, query: str) -> Q:
-    """Postgres finds a position up to three times as fast as it matches LIKE.
-
-    It expects few rows from "= 1", and so searches in parallel. From "> 0" it expects a third.
-    """
-    if connection.vendor == "sqlite":
-        return Q(Contains(text, query))  # which ignores case in ASCII
-    return Q(Exact(Sign(StrIndex(text, Value(query))), 1))
+def run_preparing(run: Run) -> None:
+    if dataset := run.job.project.datasets.filter(id=run.params["dataset"], is_ready=True).first():
+        _kept_texts(dataset).get(partial(_fold_texts, dataset))
 
 
-def _holds_burmese(field: str, query: str) -> Q:
-    text: F | Func = F(field)
-    for old, new in [*((mark, "") for mark in _UNSEEN), *((b, a) for a, b in _TWINS)]:
-        text = Func(text, Value(old), Value(new), function="REPLACE", output_field=TextField())
-        query = query.replace(old, new)
-    as_typed = _contains(F(field), query)
-    plain = [s for s in syllables(query) if not any(usual in s for usual, _ in _TWINS)]
-    if plain == [query]:
-        return as_typed
-    # Tidying every text is slow, so only those with the longest syllables are tidied.
-    clues = sorted(filter(MYANMAR.match, plain), key=len, reverse=True)[:3]
-    has_clues = Q(*(_contains(F(field), clue) for clue in clues))
-    return has_clues & (as_typed | _contains(text, query))
+def _kept_texts(dataset: Dataset) -> Kept:
+    systems = sorted(dataset.systems.values_list("id", flat=True))
+    # A fetch stores translations for a long time before the revision rises.
+    translations = Translation.objects.filter(system__in=systems).count()
+    state = layout_state(dataset), translations, systems, unicodedata.unidata_version
+    return Kept(dataset, "texts", state)
+
+
+def _fold_texts(dataset: Dataset) -> Parts:
+    """Each column's texts, and its rows: their segment ids, then where each text ends."""
+    parts = {}
+    for column in columns_of(dataset):
+        rows: QuerySet[Any, Any] = column.rows().values_list(
+            column.of_segment("id"), column.text_field
+        )
+        ids: list[int] = []
+        pieces = [np.zeros(0, np.uint16)]
+        for batch in batched(rows.iterator(1000)):
+            ids += [segment for segment, _ in batch]
+            # Stored text never holds NUL.
+            pieces.append(_folded("".join(f"{text}\0" for _, text in batch)))
+        texts = parts[column.key] = np.concatenate(pieces)
+        places = np.array([ids, np.flatnonzero(texts == 0)], dtype=np.int64)
+        parts[f"{column.key} rows"] = places.ravel().view(np.uint16)
+    return parts
+
+
+def _folded(text: str) -> Units:
+    """Without case, unseen marks, repeated spaces or a space beside Burmese."""
+    for mark in UNSEEN:
+        text = text.replace(mark, "")
+    text = unicodedata.normalize("NFC", text.casefold())
+    units = np.frombuffer(f"\0{text}\0".encode("utf-16-le", "replace"), "<u2").astype(np.uint16)
+    is_space = units == ord(" ")
+    units = units[~(is_space & np.roll(is_space, 1))]
+    is_burmese = (units >= 0x1000) & (units <= 0x109F)
+    kept: Units = units[1:-1][(units[1:-1] != ord(" ")) | ~(is_burmese[:-2] | is_burmese[2:])]
+    return kept
+
+
+def _rows_with(needle: tuple[int, ...], texts: Units, ends: Ints) -> Iterator[Ints]:
+    last = len(needle) - 1
+    for start in range(0, len(texts) - last if needle else 0, UNITS_PER_STEP):
+        step = texts[start : start + UNITS_PER_STEP + last]
+        hits = np.flatnonzero((step[: len(step) - last] == needle[0]) & (step[last:] == needle[-1]))
+        for offset in range(1, last):
+            if len(hits):
+                hits = hits[step[hits + offset] == needle[offset]]
+        if len(hits):
+            hits += start
+            first, final = np.searchsorted(ends, hits[[0, -1]])
+            before_each_end = np.searchsorted(hits, ends[first : final + 1])
+            yield first + np.flatnonzero(np.diff(before_each_end, prepend=0))

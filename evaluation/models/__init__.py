@@ -1,4 +1,3 @@
-from evaluation.models.arrays import *
 from evaluation.models.meanings import *
 from evaluation.models.scores import *
 from evaluation.models.unknown_words import *

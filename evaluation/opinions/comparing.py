@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from django.db import transaction
 
+from corpora.findings.arrays import findings_changed
 from corpora.models import Dataset, Finding, Segment, Translation
 from daing.batching import batched
 from daing.jobs.running import Run
@@ -94,11 +95,14 @@ def update_findings(metric: DatasetMetric) -> int:
     rows = stored.values_list("id", "segment", "reference", "system", "detail")
     outdated = [row[0] for row in rows if wanted.pop(row[1:], None) is None]
     for ids in batched(outdated, 500):
-        stored.filter(id__in=ids).delete()
+        with transaction.atomic():
+            stored.filter(id__in=ids).delete()
+            findings_changed(metric.dataset)
     for findings in batched(wanted.values(), 500):
         with transaction.atomic():
             if DatasetMetric.objects.select_for_update().filter(pk=metric.pk).exists():
                 Finding.objects.bulk_create(findings)
+                findings_changed(metric.dataset)
     return count
 
 

@@ -4,6 +4,7 @@ from django.db import transaction
 
 from corpora.fetching.accounts import require_model_allowed
 from corpora.fetching.plans import last_segment_of
+from corpora.findings.arrays import findings_changed
 from corpora.models import Dataset
 from corpora.providers.options import Option
 from daing.jobs.models import Job
@@ -59,6 +60,7 @@ def use_model(dataset: Dataset, model: str) -> DatasetMetric:
     )
     if not metric.training:
         dataset.findings.filter(name=FINDING).delete()
+        findings_changed(dataset)
         remember(metric, model=model)
     return metric
 

@@ -1,6 +1,8 @@
 """How well each automatic metric follows the judges, and where it does not."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
 import numpy as np
 
@@ -34,6 +36,16 @@ METRIC = Column("metric", "Metric")
 DISAGREEMENTS_LISTED = 20
 LEARNED = "it may have been trained on these ratings: see its held-out result"
 
+Estimates = dict[str, Estimate]
+
+
+class Pairs(NamedTuple):
+    x: Floats
+    y: Floats
+    clusters: Ints
+    rivals: Ints
+    """Groups the translations among which pairs are ordered."""
+
 
 def correlations(selection: Selection) -> Table:
     columns = [
@@ -46,11 +58,7 @@ def correlations(selection: Selection) -> Table:
         Column("n", "n"),
         Column("between_judges", "Between judges", 3),
     ]
-    rows = [
-        row
-        for criterion, metric in _pairings(selection)
-        for row in correlation_rows(selection, criterion, metric)
-    ]
+    rows = [row for criterion in selection.ordered for row in _all_rows(selection, criterion)]
     return selection.table(
         "correlations",
         "Metrics against the judges",
@@ -67,33 +75,50 @@ def correlations(selection: Selection) -> Table:
     )
 
 
-def _pairings(selection: Selection) -> list[tuple[Criterion, DatasetMetric]]:
+def _metrics_for(selection: Selection, criterion: Criterion) -> list[DatasetMetric]:
     return [
-        (criterion, metric)
-        for criterion in selection.ordered
+        metric
         for metric in metrics_of(selection)
         # HTER is what the post-edits' own score is, so it would only follow itself.
         if metric.is_current and (criterion.kind, metric.kind) != (Criterion.Kind.TEXT, "post-edit")
     ]
 
 
-def correlation_rows(
-    selection: Selection, criterion: Criterion, metric: DatasetMetric
-) -> list[Row]:
-    key = ("correlations", criterion.id, metric.key)
-    return selection.remember(key, lambda: list(_rows(selection, criterion, metric)))
+def _all_rows(selection: Selection, criterion: Criterion) -> list[Row]:
+    metrics = _metrics_for(selection, criterion)
+
+    def compute() -> list[Row]:
+        pairs = [_against_judges(selection, criterion, metric) for metric in metrics]
+        # NumPy lets go of the interpreter, so a second core takes a third off the wait.
+        with ThreadPoolExecutor(2) as pool:
+            judges, *found = pool.map(_segment_level, [_judges(selection, criterion), *pairs])
+        return [
+            row
+            for metric, own, by_segment in zip(metrics, pairs, found, strict=True)
+            for row in _rows(selection, criterion, metric, (by_segment, len(own.x)), judges)
+        ]
+
+    key = ("correlations", criterion.id, *(metric.key for metric in metrics))
+    return selection.remember(key, compute) if metrics else []
 
 
-def _rows(selection: Selection, criterion: Criterion, metric: DatasetMetric) -> Iterator[Row]:
+def _against_judges(selection: Selection, criterion: Criterion, metric: DatasetMetric) -> Pairs:
     human_sign, metric_sign = _signs(criterion, metric)
     at = points_of(selection, criterion)
     scores = metric_at(selection, metric, at.system, at.segment)
     known = ~np.isnan(scores)
-    segments = at.segment[known]
-    by_segment = _segment_level(
-        metric_sign * scores[known], human_sign * at.human[known], segments, selection, segments
-    )
+    x, y, segments = metric_sign * scores[known], human_sign * at.human[known], at.segment[known]
+    return Pairs(x, y, selection.clusters(segments), segments)
 
+
+def _rows(
+    selection: Selection,
+    criterion: Criterion,
+    metric: DatasetMetric,
+    segment_level: tuple[Estimates, int],
+    judges: Estimates,
+) -> Iterator[Row]:
+    human_sign, metric_sign = _signs(criterion, metric)
     corpus, rated = system_scores(selection, metric), selection.scores(criterion)
     both = [system for system in rated if system in corpus]
     x = metric_sign * np.array([corpus[system].score for system in both], dtype=np.float64)
@@ -101,8 +126,7 @@ def _rows(selection: Selection, criterion: Criterion, metric: DatasetMetric) -> 
     by_system = {name: over_systems(name, x, y) for name in CORRELATIONS}
     by_system["pairwise_accuracy"] = pairwise_accuracy(x, y)
 
-    judges = selection.remember(("judges", criterion.id), lambda: _judges(selection, criterion))
-    for level, found, n in (("segment", by_segment, len(segments)), ("system", by_system, len(x))):
+    for level, found, n in (("segment", *segment_level), ("system", by_system, len(x))):
         for statistic, value in found.items():
             yield {
                 "criterion": criterion.key,
@@ -120,11 +144,8 @@ def _signs(criterion: Criterion, metric: DatasetMetric) -> tuple[int, int]:
     return -1 if criterion.lower_is_better else 1, 1 if metric.higher_is_better else -1
 
 
-def _segment_level(
-    x: Floats, y: Floats, segments: Ints, selection: Selection, rivals: Ints
-) -> dict[str, Estimate]:
-    """`rivals` groups the translations among which pairs are ordered."""
-    clusters = selection.clusters(segments)
+def _segment_level(pairs: Pairs) -> Estimates:
+    x, y, clusters, rivals = pairs
     # Rank correlations need only the order, which is found once.
     a, b = codes(x), codes(y)
     found = {
@@ -135,7 +156,7 @@ def _segment_level(
     return found | {"pairwise_accuracy": pairwise_accuracy_within(x, y, rivals, clusters)}
 
 
-def _judges(selection: Selection, criterion: Criterion) -> dict[str, Estimate]:
+def _judges(selection: Selection, criterion: Criterion) -> Pairs:
     """Each judge in the metric's place, against the others who rated the same screen."""
     ratings = selection.ratings(criterion).originals()
     screens = ratings.screens()
@@ -143,7 +164,7 @@ def _judges(selection: Selection, criterion: Criterion) -> dict[str, Estimate]:
     rest = (totals(screens, ratings.given)[screens] - ratings.given)[others > 0]
     ratings, means = ratings.where(others > 0), (rest / others[others > 0]).round(TIE_DIGITS)
     rivals = joined(ratings.segment, ratings.judge)
-    return _segment_level(ratings.given, means, ratings.segment, selection, rivals)
+    return Pairs(ratings.given, means, selection.clusters(ratings.segment), rivals)
 
 
 def disagreements(selection: Selection) -> Table:
@@ -158,7 +179,12 @@ def disagreements(selection: Selection) -> Table:
         Column("direction", "Direction"),
         *text_columns(selection.study),
     ]
-    rows = (row for pairing in _pairings(selection) for row in _furthest(selection, *pairing))
+    rows = (
+        row
+        for criterion in selection.ordered
+        for metric in _metrics_for(selection, criterion)
+        for row in _furthest(selection, criterion, metric)
+    )
     return selection.table(
         "disagreements",
         "Where a metric and the judges disagree most",

@@ -10,11 +10,11 @@ import numpy as np
 from annotation.models import Criterion
 from annotation.ratings import counted_answers, counted_spans
 from annotation.rubrics.mqm import penalty
+from corpora.findings.arrays import findings_of
 from corpora.models import Finding
 from daing.batching import batched
 from daing.tables import Column, Row, Table
 from evaluation.results.columns import CRITERION, SEGMENT, SYSTEM, detail
-from evaluation.results.layout import checks_of
 from evaluation.results.ratings import Ratings
 from evaluation.results.selection import Selection
 from evaluation.results.texts import keys_of, text_columns, with_texts
@@ -217,12 +217,15 @@ def _findings(selection: Selection) -> dict[Error, Tally]:
     rated = [seen.segment[seen.system == place] for place in range(len(study.systems))]
     chances = [float(count_distinct(segments)) for segments in rated]
     found = {}
-    for key, rows in checks_of(study.campaign.dataset).items():
-        places = np.full(len(rows), -1)
+    for key, all_rows in findings_of(study.campaign.dataset).items():
+        segments, systems, ids = all_rows[np.isin(all_rows[:, 0], seen.segment)].T
+        places = np.full(len(ids), -1)
         for place, system in enumerate(study.system_ids):
-            places[(rows[:, 1] == system) & np.isin(rows[:, 0], rated[place])] = place
-        own = np.column_stack((places, rows))[places >= 0].tolist()
-        if cases := [Case(place, segment, None, finding=id_) for place, segment, _, id_ in own]:
+            places[(systems == system) & np.isin(segments, rated[place])] = place
+        own = (column[places >= 0].tolist() for column in (places, segments, ids))
+        if cases := [
+            Case(place, at, None, finding=id_) for place, at, id_ in zip(*own, strict=True)
+        ]:
             found[Error("finding", "", key.removeprefix("finding:"))] = Tally(cases, chances)
     return found
 

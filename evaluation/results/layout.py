@@ -2,21 +2,17 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, partial
 
 import numpy as np
-from django.db.models import Count, Max, TextField
+from django.db.models import Max, TextField
 from django.db.models.functions import Cast, Length
 
+from corpora.kept_arrays import Kept, Parts
 from corpora.models import Dataset
-from daing.jobs.queue import jobs_about
-from evaluation.kept_arrays import Parts, kept_arrays
-from evaluation.scoring.texts import cluster_of, digest
+from evaluation.scoring.texts import cluster_of
 from evaluation.stats.arrays import Ints
-
-LAYOUT, CHECKS = "layout", "checks"
 
 
 @dataclass(frozen=True)
@@ -34,26 +30,18 @@ class Layout:
 
 
 def layout_of(dataset: Dataset) -> Layout:
-    parts = kept_arrays(dataset, LAYOUT, layout_state(dataset), partial(_read_layout, dataset))
+    parts = kept_layout(dataset).get(partial(_read_layout, dataset))
     return Layout(parts.pop("ids"), parts.pop("clusters"), parts.pop("lengths"), parts)
 
 
-def layout_state(dataset: Dataset) -> str:
+def kept_layout(dataset: Dataset) -> Kept:
+    return Kept(dataset, "layout", layout_state(dataset))
+
+
+def layout_state(dataset: Dataset) -> tuple[int | None, int | None]:
     """An import appends segments first, and raises the revision when it has finished."""
-    revision = Dataset.objects.filter(id=dataset.id).values_list("revision").first()
-    return digest(revision, dataset.segments.aggregate(Max("position")))
-
-
-def checks_of(dataset: Dataset) -> Parts:
-    """For each `register:name` and `finding:name`: rows of segment, system and id, or else 0."""
-    return kept_arrays(dataset, CHECKS, checks_state(dataset), partial(_read_checks, dataset))
-
-
-def checks_state(dataset: Dataset) -> str:
-    """The checks fill in findings and registers after the revision has risen."""
-    jobs = jobs_about(dataset).filter(kind="check").aggregate(Max("id"), Max("finished_at"))
-    findings = dataset.findings.aggregate(Count("id"), Max("id"))
-    return digest(layout_state(dataset), findings, repr(jobs))
+    revision = Dataset.objects.filter(id=dataset.id).values_list("revision", flat=True).first()
+    return revision, dataset.segments.aggregate(last=Max("position"))["last"]
 
 
 def _read_layout(dataset: Dataset) -> Parts:
@@ -68,18 +56,4 @@ def _read_layout(dataset: Dataset) -> Parts:
         found["lengths"].append(length)
         for tag in tags_in(tags):
             found[tag].append(segment)
-    return _as_arrays(found)
-
-
-def _read_checks(dataset: Dataset) -> Parts:
-    found: dict[str, list[int]] = defaultdict(list)
-    for register, segment in dataset.segments.exclude(register="").values_list("register", "id"):
-        found[f"register:{register}"] += segment, 0, 0
-    findings = dataset.findings.order_by("segment", "id")
-    for name, segment, system, id_ in findings.values_list("name", "segment", "system", "id"):
-        found[f"finding:{name}"] += segment, system or 0, id_
-    return {name: cells.reshape(-1, 3) for name, cells in _as_arrays(found).items()}
-
-
-def _as_arrays(found: Mapping[str, list[int]]) -> Parts:
     return {name: np.array(numbers, dtype=np.int64) for name, numbers in found.items()}

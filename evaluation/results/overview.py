@@ -1,7 +1,8 @@
 """A project's campaigns side by side: one kind of text against another, and the two directions."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import cast
 
 from django.core.cache import cache
 from django.db.models import QuerySet
@@ -17,7 +18,11 @@ from evaluation.results.columns import CRITERION, SYSTEM, detail, interval_colum
 from evaluation.results.options import Options, interval_sentence
 from evaluation.results.scores import score_rows
 from evaluation.results.selection import Selection
-from evaluation.results.study import state_of, study_of
+from evaluation.results.study import Study, state_of, study_for_page, study_of
+from evaluation.stats.arrays import count_distinct
+
+Part = tuple[list[Row], set[str], str]
+"""One campaign's rows, the names of its tags, and its note on excluded judges."""
 
 MOST_CAMPAIGNS = 8
 KEPT_SECONDS = 24 * 3600
@@ -56,6 +61,16 @@ def chosen_campaigns(project: Project, ids: Sequence[str]) -> list[Campaign]:
 
 def overview(campaigns: Sequence[Campaign], split: str = "") -> tuple[Table, list[str]]:
     """The table, with each campaign split by the tag of that name, and the tags that there are."""
+    return _joined(campaigns, [cast(Part, _cached(c, split, study_of)) for c in campaigns])
+
+
+def overview_for_page(campaigns: Sequence[Campaign], split: str) -> tuple[Table, list[str]] | None:
+    """None while jobs read ratings."""
+    parts = [_cached(campaign, split, study_for_page) for campaign in campaigns]
+    return None if None in parts else _joined(campaigns, cast(list[Part], parts))
+
+
+def _joined(campaigns: Sequence[Campaign], parts: list[Part]) -> tuple[Table, list[str]]:
     rows: list[Row] = []
     tags: set[str] = set()
     notes = [
@@ -63,9 +78,8 @@ def overview(campaigns: Sequence[Campaign], split: str = "") -> tuple[Table, lis
         "Campaigns have their own judges and texts, so compare the order of systems across "
         "campaigns more readily than the scores.",
     ]
-    for campaign in campaigns:
+    for campaign, (own_rows, own_tags, exclusions) in zip(campaigns, parts, strict=True):
         dataset = campaign.dataset
-        own_rows, own_tags, exclusions = _cached(campaign, split)
         names: Row = {
             "campaign": campaign.name,
             "campaign_id": campaign.id,
@@ -83,13 +97,14 @@ def overview(campaigns: Sequence[Campaign], split: str = "") -> tuple[Table, lis
     return Table("overview", "Campaigns side by side", COLUMNS, rows, notes), sorted(tags)
 
 
-def _cached(campaign: Campaign, split: str) -> tuple[list[Row], set[str], str]:
+def _cached(
+    campaign: Campaign, split: str, find: Callable[[Campaign], Study | None]
+) -> Part | None:
     """Kept apart from the study, since a process holds fewer studies than a page compares."""
     state = hashlib.sha256(repr((state_of(campaign), split)).encode()).hexdigest()
     key = f"overview:{campaign.id}:{state}"
-    found: tuple[list[Row], set[str], str] | None = cache.get(key)
-    if found is None:
-        study = study_of(campaign)
+    found: Part | None = cache.get(key)
+    if found is None and (study := find(campaign)):
         tags = study.slices.offered().get("tag", [])
         parts = [tag for tag in tags if tag.partition(":")[0] == split] or [""]
         rows = [row for tag in parts for row in _rows(Selection(study, Options(tag=tag)))]
@@ -112,5 +127,5 @@ def _rows(selection: Selection) -> Iterator[Row]:
                 "slice": selection.options.tag,
                 "scale": "" if low is None or high is None else f"{low:g} to {high:g}",
                 "alpha": None if alpha["statistic"] == "self_alpha" else alpha["value"],
-                "judges": len(set(selection.ratings(criterion).judge.tolist())),
+                "judges": count_distinct(selection.ratings(criterion).judge),
             }

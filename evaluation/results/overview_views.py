@@ -14,13 +14,21 @@ from rest_framework.request import Request
 from annotation.models import Campaign
 from daing.accounts.access import fetch
 from daing.accounts.models import Project
+from daing.jobs.deferring import waiting_page
 from daing.tables import Cell, Row
 from daing.tables.writers import FORMATS, format_named
 from evaluation.exports.api import FILE, FileView, one_of
 from evaluation.exports.downloads import Download, as_response
 from evaluation.results.filters import Field
 from evaluation.results.grids import Entry, Grid, Line, entry, pivot
-from evaluation.results.overview import MOST_CAMPAIGNS, campaigns_of, chosen_campaigns, overview
+from evaluation.results.overview import (
+    MOST_CAMPAIGNS,
+    campaigns_of,
+    chosen_campaigns,
+    overview,
+    overview_for_page,
+)
+from evaluation.results.study import READING
 
 FORMAT_LABELS = {
     "csv": "CSV",
@@ -35,7 +43,9 @@ FORMAT_LABELS = {
 def page(request: HttpRequest, project_id: int) -> HttpResponse:
     project = fetch(request, Project, project_id)
     chosen, split = _asked(request, project)
-    table, tags = overview(chosen, split)
+    if not (found := overview_for_page(chosen, split)):
+        return waiting_page(request, "results/overview.html", {"project": project}, READING)
+    table, tags = found
     # Scores on different scales do not belong in one grid, whatever they are called.
     by_question: dict[tuple[Cell, ...], list[Row]] = defaultdict(list)
     for row in table.rows:

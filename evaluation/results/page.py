@@ -14,6 +14,7 @@ from django.views.decorators.http import require_safe
 
 from annotation.models import Campaign, Criterion
 from daing.accounts.access import fetch
+from daing.jobs.deferring import waiting_page
 from daing.tables import Table
 from evaluation.results.columns import label_of
 from evaluation.results.filters import METHOD_LABELS, Field, method_fields, slice_fields
@@ -22,7 +23,7 @@ from evaluation.results.metric_scores import metrics_of
 from evaluation.results.options import read_options
 from evaluation.results.selection import Selection
 from evaluation.results.slicing import KINDS
-from evaluation.results.study import study_of
+from evaluation.results.study import READING, Study, study_for_page
 from evaluation.results.tables import table_of
 from evaluation.scoring.jobs import request_scoring
 from evaluation.stats.arrays import count_distinct
@@ -38,9 +39,9 @@ SECTIONS = {
 
 
 class ResultsPage:
-    def __init__(self, campaign: Campaign, request: HttpRequest) -> None:
+    def __init__(self, campaign: Campaign, study: Study, request: HttpRequest) -> None:
         self.campaign, self.request = campaign, request
-        options, study = read_options(request.GET), study_of(campaign)
+        options = read_options(request.GET)
         self.whole = Selection(study, replace(options, criterion="", metric=""))
         """Every criterion, in the chosen slice."""
         self.criterion = next(iter(Selection(study, options).numeric or self.whole.numeric), None)
@@ -115,7 +116,9 @@ def results_page(
                 return render(request, template, {"campaign": campaign, "is_preparing": True})
             if campaign.state == Campaign.State.DELETING:
                 raise Http404
-            page = ResultsPage(campaign, request)
+            if (study := study_for_page(campaign)) is None:
+                return waiting_page(request, template, {"campaign": campaign}, READING)
+            page = ResultsPage(campaign, study, request)
             context = page.context()
             if context["counts"]["ratings"]:
                 context |= build(page)

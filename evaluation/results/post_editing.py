@@ -9,7 +9,6 @@ from annotation.ratings import counted_answers
 from daing.tables import Column, Row, Table
 from evaluation.results.columns import CRITERION, SYSTEM, cells, interval_columns
 from evaluation.results.options import interval_sentence
-from evaluation.results.ratings import edit_counts
 from evaluation.results.selection import Selection
 from evaluation.stats.arrays import codes, totals
 from evaluation.stats.intervals import Jackknife, ratio
@@ -38,16 +37,15 @@ def post_editing(selection: Selection) -> Table:
 
 
 def _rows(selection: Selection, criterion: Criterion) -> Iterator[Row]:
-    ratings, counts = selection.ratings(criterion).scored(), edit_counts(criterion)
-    # A judge may have changed an edit since the ratings were read.
-    ratings = ratings.where(np.isin(ratings.answer, list(counts)))
+    ratings = selection.ratings(criterion)
+    ratings = ratings.where(~np.isnan(ratings.edits))
     answers = counted_answers(selection.study.campaign).filter(criterion=criterion)
     times = dict(answers.values_list("id", "judgement__active_ms"))
     for system in selection.standings(criterion).order:
         own = ratings.where(ratings.system == system)
         if not len(own):
             continue
-        edits, lengths = np.array([counts[answer][:2] for answer in own.answer.tolist()]).T
+        edits, lengths = own.edits, own.length
         segments = codes(own.segment)
         judges, count = totals(segments)[segments], int(segments.max()) + 1
         jackknife = Jackknife(selection.clusters(own.segment))

@@ -1,16 +1,10 @@
 """A campaign's counted ratings as arrays, one set for each criterion."""
 
 from dataclasses import dataclass, fields, replace
-from functools import lru_cache
 
 import numpy as np
-from django.db.models import OuterRef, Subquery
 
-from annotation.models import Campaign, Criterion
-from annotation.ratings import counted_answers, rating_columns
-from corpora.models import Translation
-from evaluation.metrics import hter
-from evaluation.metrics.base import Counts, Scorer, Settings
+from annotation.models import Criterion
 from evaluation.stats.arrays import (
     Floats,
     Ints,
@@ -42,6 +36,9 @@ class Ratings:
     not_applicable: Mask
     is_copy: Mask
     is_ruled: Mask
+    edits: Floats
+    length: Floats
+    """Of a post-edit, and otherwise NaN."""
 
     @classmethod
     def together(cls, parts: list["Ratings"]) -> "Ratings":
@@ -66,13 +63,6 @@ class Ratings:
     def sittings(self) -> Ints:
         """Numbers the judgements: what one judge saw on one screen."""
         return codes(joined(self.item, self.judge))
-
-
-def with_items_reread(
-    table: dict[str, Floats], campaign: Campaign, items: list[int]
-) -> dict[str, Floats]:
-    kept, fresh = ~np.isin(table["item"], items), rating_columns(campaign, items=items)
-    return {name: np.append(column[kept], fresh[name]) for name, column in table.items()}
 
 
 def in_fixed_order(
@@ -101,11 +91,6 @@ def ratings_of(criterion: Criterion, table: dict[str, Floats]) -> Ratings:
         return np.asarray(table[name][own], dtype=np.int64)
 
     given, rulings = table["value"][own], table["ruling"][own]
-    if criterion.kind == Criterion.Kind.TEXT:
-        counts = edit_counts(criterion)
-        scorer = _hter(criterion.campaign.dataset.target_language)
-        rates = {answer: scorer.segment_score(found) for answer, found in counts.items()}
-        given = np.array([rates.get(answer, np.nan) for answer in ids("answer").tolist()])
     ratings = Ratings(
         answer=ids("answer"),
         item=ids("item"),
@@ -119,6 +104,8 @@ def ratings_of(criterion: Criterion, table: dict[str, Floats]) -> Ratings:
         not_applicable=table["not_applicable"][own] > 0,
         is_copy=table["is_copy"][own] > 0,
         is_ruled=~np.isnan(rulings),
+        edits=table["edits"][own],
+        length=table["length"][own],
     )
     if criterion.kind == Criterion.Kind.RANK:
         return _with_common_ranks(ratings)
@@ -130,35 +117,6 @@ def _places(ids: Floats, order: list[int]) -> Ints:
     by_id = np.argsort(listed)
     places: Ints = by_id[np.searchsorted(listed, ids, sorter=by_id)]
     return places
-
-
-def edit_counts(criterion: Criterion) -> dict[int, Counts]:
-    """The edits and the length of each post-edit, by answer."""
-    shown = Translation.objects.filter(
-        segment=OuterRef("judgement__item__segment"),
-        system__candidates__item=OuterRef("judgement__item"),
-        system__candidates__slot=OuterRef("slot"),
-    )
-    answers = counted_answers(criterion.campaign).filter(criterion=criterion, not_applicable=False)
-    language = criterion.campaign.dataset.target_language
-    return {
-        answer: _count_edits(language, translation, edit)
-        for answer, edit, translation in answers.values_list(
-            "id", "text", Subquery(shown.values("text")[:1])
-        )
-        if translation is not None
-    }
-
-
-@lru_cache(maxsize=8)
-def _hter(language: str) -> Scorer:
-    return hter.scorer(Settings(language))
-
-
-# Results are worked out afresh after every new rating, and the earlier edits have not changed.
-@lru_cache(maxsize=30_000)
-def _count_edits(language: str, translation: str, edit: str) -> Counts:
-    return _hter(language).count(translation, [edit])
 
 
 def _with_z(ratings: Ratings, given: Floats) -> Ratings:

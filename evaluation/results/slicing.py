@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from corpora.findings.arrays import findings_of
 from corpora.models import Dataset
 from daing.errors import InputError
-from evaluation.results.layout import checks_of, layout_of
+from evaluation.results.layout import layout_of
 from evaluation.results.options import CHOICES, Options, read_options
 from evaluation.stats.arrays import Ints
 
@@ -67,7 +68,7 @@ class Slices:
 
 
 def slices_of(dataset: Dataset) -> Slices:
-    layout, checked = layout_of(dataset), checks_of(dataset)
+    layout, checked = layout_of(dataset), findings_of(dataset)
     ids, lengths = layout.ids, layout.lengths
     members: dict[str, dict[str, Ints]] = {kind: {} for kind in KINDS}
     members["tag"] = layout.tags

@@ -4,39 +4,36 @@ import re
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 from django.db.models import Count, Max, Sum
 
-from annotation.models import Campaign, Judgement, Ruling
-from annotation.ratings import Repeat, exclusion_note, rating_columns, repeated_ratings
+from annotation.models import Campaign, Ruling
+from annotation.ratings import Repeat, as_counted, exclusion_note, repeated_ratings
+from corpora.findings.arrays import findings_state
 from corpora.models import System
-from evaluation.results.layout import checks_state, layout_of
-from evaluation.results.ratings import (
-    Ratings,
-    in_fixed_order,
-    ratings_of,
-    with_items_reread,
-)
+from daing.jobs.deferring import leave_to_job
+from evaluation.results.answers import Answers, Stamp, stamp_of
+from evaluation.results.layout import layout_of, layout_state
+from evaluation.results.ratings import Ratings, in_fixed_order, ratings_of
 from evaluation.results.slicing import Slices, slices_of
 from evaluation.scoring.reading import scoring_state
-from evaluation.stats.arrays import Floats, Ints
+from evaluation.stats.arrays import Ints
 
 T = TypeVar("T")
 
 STUDIES_KEPT = 4
 RESULTS_KEPT = 150
-MOST_JUDGEMENTS_CAUGHT_UP = 10_000
+MOST_WORK_IN_A_PAGE = 25_000
+READING = "Reading the ratings"
 
 
 class State(NamedTuple):
     dataset: str
     rules: str
-    """All that decides what a stored judgement counts for."""
-    names: str
-    judgements: int
-    last_judgement: int
+    """All that decides what a stored judgement counts for, and what things are called."""
+    stamp: Stamp
 
 
 class Memo:
@@ -61,26 +58,16 @@ class Memo:
 
 class Study(Memo):
     state: State
-    _table: dict[str, Floats]
 
-    def __init__(self, campaign: Campaign, state: State, earlier: "Study | None") -> None:
+    def __init__(self, answers: Answers, state: State, of_dataset: Memo) -> None:
         super().__init__(state)
-        self.campaign = campaign
-        self.of_dataset: Memo = (
-            earlier.of_dataset
-            if earlier and earlier.state.dataset == state.dataset
-            else Memo(state.dataset)
-        )
+        campaign = self.campaign = answers.campaign
+        self.of_dataset = of_dataset
         """What new ratings leave unchanged."""
 
         # Ratings come first, so that the lists hold every judge, system and segment they name.
-        items = _items_judged_since(campaign, earlier.state, state) if earlier else None
-        table = self._table = (
-            with_items_reread(earlier._table, campaign, items)
-            if earlier and items is not None
-            else rating_columns(campaign)
-        )
-        self.criteria = list(campaign.criteria.all())
+        table = as_counted(campaign, answers.read())
+        self.criteria = answers.criteria
         self.exclusion_note = exclusion_note(campaign)
         entered = set(campaign.systems.values_list("id", flat=True)) | set(
             np.unique(table["system"])
@@ -111,13 +98,28 @@ _loading = threading.Lock()
 
 def study_of(campaign: Campaign) -> Study:
     """The campaign as it is now. This process keeps it for as long as nothing in it changes."""
-    campaign = Campaign.objects.select_related("dataset").get(id=campaign.id)
+    return cast(Study, _study_of(campaign, may_defer=False))
+
+
+def study_for_page(campaign: Campaign) -> Study | None:
+    """None while a job reads more ratings than a page can wait for."""
+    return _study_of(campaign, may_defer=True)
+
+
+def _study_of(campaign: Campaign, *, may_defer: bool) -> Study | None:
+    campaign = Campaign.objects.select_related("dataset", "project").get(id=campaign.id)
     state = state_of(campaign)
     with _loading:
-        study = _studies.pop(campaign.id, None)
+        study = _studies.get(campaign.id)
         if study is None or study.state != state:
-            study = Study(campaign, state, study)
+            answers, title = Answers(campaign, state.stamp), f"{READING} of {campaign}"
+            is_slow = may_defer and answers.work > MOST_WORK_IN_A_PAGE
+            if is_slow and leave_to_job("results", campaign.project, campaign, title):
+                return None
+            shared = (s.of_dataset for s in _studies.values() if s.state.dataset == state.dataset)
+            study = Study(answers, state, next(shared, None) or Memo(state.dataset))
         _studies[campaign.id] = study
+        _studies.move_to_end(campaign.id)
         while len(_studies) > STUDIES_KEPT:
             _studies.popitem(last=False)
     return study
@@ -126,30 +128,20 @@ def study_of(campaign: Campaign) -> Study:
 def state_of(campaign: Campaign) -> State:
     """Differs whenever any result might. It is read before the ratings, so is never newer."""
     dataset = campaign.dataset
-    growth = {"count": Count("id"), "last": Max("id")}
-    of_dataset = dataset.created_at, scoring_state(dataset), checks_state(dataset)
-    judges = list(campaign.judges.order_by("id").values_list("id", "pseudonym", "is_excluded"))
+    of_dataset = (
+        (dataset.id, dataset.created_at),
+        (scoring_state(dataset), findings_state(dataset), layout_state(dataset)),
+    )
+    rulings = Ruling.objects.filter(criterion__campaign=campaign)
     rules = (
         campaign.created_at,
         campaign.revision,
-        Ruling.objects.filter(criterion__campaign=campaign).aggregate(Sum("value"), **growth),
-        [judge for judge, _, is_excluded in judges if is_excluded],
+        rulings.aggregate(Sum("value"), Count("id"), Max("id")),
+        list(campaign.judges.order_by("id").values_list("id", "pseudonym", "is_excluded")),
         list(campaign.systems.order_by("id").values_list("id", "name")),
         list(campaign.criteria.values_list()),
     )
-    work = Judgement.objects.filter(judge__campaign=campaign).aggregate(**growth)
-    return State(repr(of_dataset), repr(rules), repr(judges), work["count"], work["last"] or 0)
-
-
-def _items_judged_since(campaign: Campaign, then: State, now: State) -> list[int] | None:
-    """None if more has changed than a few judgements being added."""
-    if then.rules != now.rules or now.judgements - then.judgements > MOST_JUDGEMENTS_CAUGHT_UP:
-        return None
-    judgements = Judgement.objects.filter(judge__campaign=campaign)
-    # On Postgres a judgement can become visible after one with a higher id.
-    if judgements.filter(id__lte=then.last_judgement).count() != then.judgements:
-        return None
-    return list(set(judgements.filter(id__gt=then.last_judgement).values_list("item", flat=True)))
+    return State(repr(of_dataset), repr(rules), stamp_of(campaign))
 
 
 def _by_name(rows: list[tuple[int, str]]) -> tuple[list[int], list[str]]:

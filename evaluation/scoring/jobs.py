@@ -3,14 +3,15 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from annotation.models import Criterion
+from corpora.kept_arrays import remove_unclaimed_files
 from corpora.models import Dataset
 from daing.errors import InputError
 from daing.jobs.models import Job
 from daing.jobs.queue import enqueue, jobs_about
 from daing.jobs.running import Run
-from evaluation.kept_arrays import remove_unclaimed_files
 from evaluation.metrics.learned import Training, verdict
 from evaluation.opinions.meaning import follow_changes
+from evaluation.results.layout import layout_of
 from evaluation.scoring.computing import Progress, update_scores
 from evaluation.scoring.learning import check_references, learn_metric, teachers
 from evaluation.scoring.outside import scores_changed
@@ -26,6 +27,7 @@ LARGE = 1000
 def run_scoring(run: Run) -> None:
     with suppress(Dataset.DoesNotExist):
         dataset = run.job.project.datasets.get(id=run.params["dataset"])
+        layout_of(dataset)  # First, since every page of results needs it.
         update_scores(dataset, _progress_of(run))
         for _ in prepare_arrays(dataset):
             run.progress()

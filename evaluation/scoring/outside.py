@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import F
 
+from corpora.findings.arrays import findings_changed
 from corpora.models import Dataset
 from daing.batching import batched
 from daing.errors import InputError
@@ -100,6 +101,7 @@ def remove_metric(metric: DatasetMetric) -> None:
     delete_metric(metric)
     if metric.kind == Kind.SIMILARITY:
         metric.dataset.findings.filter(name="meaning").delete()
+        findings_changed(metric.dataset)
 
 
 def outside_fingerprint(metric: DatasetMetric, text: Text) -> int:

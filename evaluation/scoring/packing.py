@@ -1,24 +1,25 @@
 """A metric's scores against the references in use, as one array for each system."""
 
 from collections.abc import Collection, Sequence
-from functools import partial
 
 import numpy as np
 
-from evaluation.kept_arrays import Parts, kept_arrays
+from corpora.kept_arrays import Kept, Parts
 from evaluation.models import DatasetMetric
 from evaluation.scoring.storage import PACKED, SystemCounts
-from evaluation.scoring.texts import IN_USE, digest, scored_systems
+from evaluation.scoring.texts import IN_USE, scored_systems
 from evaluation.stats.arrays import Floats, Ints
-
-STATE = ("id", "signature", "inputs", "version")
 
 
 class PackedScores:
     def __init__(self, metric: DatasetMetric) -> None:
-        unchanged = DatasetMetric.objects.filter(**{name: getattr(metric, name) for name in STATE})
-        subject, make = subject_of(metric), partial(_pack, metric)
-        parts = kept_arrays(metric.dataset, subject, state_of(metric), make, unchanged.exists)
+        kept = kept_scores(metric)
+        parts = kept.load()
+        if parts is None:
+            parts = _pack(metric)
+            # A setting may be changed back, so what was read during a change must not be kept.
+            if DatasetMetric.objects.filter(**_state_of(metric)).exists():
+                kept.save(parts)
         self._rows = {int(system_id): rows for system_id, rows in parts.items()}
 
     def values(self, system_id: int) -> tuple[Ints, Floats]:
@@ -45,12 +46,12 @@ class PackedScores:
         return found
 
 
-def subject_of(metric: DatasetMetric) -> str:
-    return f"scores:{metric.key}"
+def kept_scores(metric: DatasetMetric) -> Kept:
+    return Kept(metric.dataset, f"scores:{metric.key}", _state_of(metric))
 
 
-def state_of(metric: DatasetMetric) -> str:
-    return digest([getattr(metric, name) for name in STATE])
+def _state_of(metric: DatasetMetric) -> dict[str, object]:
+    return {name: getattr(metric, name) for name in ("id", "signature", "inputs", "version")}
 
 
 def _pack(metric: DatasetMetric) -> Parts:

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
-from django.db.models import Count, Max, QuerySet, Sum
+from django.db.models import Count, Max, QuerySet
 
-from annotation.models import Answer, Campaign, Criterion
+from annotation.models import Answer, Campaign, Criterion, Judgement
 from annotation.ratings import counted_answers, systems_by_screen
 from corpora.models import Dataset
 
@@ -29,9 +29,11 @@ def post_edit_stamp(dataset: Dataset) -> list[list[int]]:
     """Changes whenever the post-edits do, and is empty where there are none."""
     stamps = []
     for campaign in _campaigns(dataset):
-        found = _answers(campaign).aggregate(count=Count("id"), last=Max("id"), total=Sum("id"))
-        if found["count"]:
-            stamps.append([campaign.revision, *map(int, found.values())])
+        # Naming the judges keeps Postgres from reading other campaigns' judgements.
+        judges = list(campaign.judges.values_list("id", flat=True))
+        work = Judgement.objects.filter(judge__in=judges).aggregate(Count("id"), Max("id"))
+        if _answers(campaign).exists():
+            stamps.append([campaign.revision, *work.values()])
     return stamps
 
 

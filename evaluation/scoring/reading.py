@@ -59,7 +59,7 @@ def system_scores(
     shared = shared_segments(counts.values())
     formula = formula_of(metric, settings_of(metric.dataset))
     return {
-        system_id: SystemScore(formula(own.on(shared).sum(axis=0).tolist()), len(shared))
+        system_id: SystemScore(formula(own.total(shared)), len(shared))
         for system_id, own in counts.items()
         if len(shared)
     }

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from corpora.findings.arrays import findings_state
 from corpora.models import Dataset, System
 from daing.errors import InputError
-from evaluation.results.layout import checks_state
 from evaluation.results.options import read_options
 from evaluation.results.slicing import KINDS, chosen_segments
 from evaluation.scoring.state import Snapshot
@@ -27,7 +27,8 @@ class Selection:
 
     def state(self) -> str:
         """What can change the slice after the dataset's revision has risen: the checks' results."""
-        return checks_state(self.dataset) if self.slice.keys() & {"finding", "register"} else ""
+        is_by_checks = self.slice.keys() & {"finding", "register"}
+        return repr(findings_state(self.dataset) if is_by_checks else [])
 
     @property
     def segment_ids(self) -> list[int] | None:

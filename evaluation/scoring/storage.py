@@ -26,6 +26,12 @@ class SystemCounts:
     """Ascending."""
     counts: Floats
 
+    def total(self, segment_ids: Ints) -> list[float]:
+        """Sums that equal those of `on`, without widening every count first."""
+        if len(segment_ids) == len(self.segment_ids) and self.counts.dtype.kind == "u":
+            return list(np.einsum("ij->j", self.counts, dtype=np.float64).tolist())
+        return list(self.on(segment_ids).sum(axis=0).tolist())
+
     def on(self, segment_ids: Ints) -> Floats:
         """The ids must be some of its own, in ascending order."""
         if len(segment_ids) == len(self.segment_ids):

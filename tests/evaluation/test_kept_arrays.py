@@ -7,10 +7,11 @@ import pytest
 import sacrebleu
 
 from corpora.changes import dataset_changed
-from corpora.models import Translation
+from corpora.datasets.deleting import delete_dataset, delete_system
+from corpora.findings.arrays import count_registers, findings_of
+from corpora.kept_arrays import remove_unclaimed_files
+from corpora.models import KeptArray, Translation
 from daing.jobs.models import Job
-from evaluation.kept_arrays import kept_arrays, remove_unclaimed_files
-from evaluation.models import KeptArray
 from evaluation.scoring import jobs, reading
 from evaluation.scoring.preparing import has_arrays
 
@@ -75,11 +76,35 @@ def test_counts_too_large_for_two_bytes_stay_exact(dataset):
     assert counts.counts[0].tolist() == [70_000, 0.5]
 
 
-def test_what_was_read_during_a_change_is_not_kept(dataset):
-    found = kept_arrays(dataset, "x", "same", lambda: {"a": np.array([1])}, lambda: False)
-    assert found["a"].tolist() == [1]
-    assert kept_arrays(dataset, "x", "same", lambda: {"a": np.array([2])})["a"].tolist() == [2]
-    assert kept_arrays(dataset, "x", "same", lambda: {"a": np.array([3])})["a"].tolist() == [2]
+def test_scores_that_were_read_during_a_change_are_not_kept(dataset):
+    metric = reading.dataset_metrics(dataset)[0]
+    KeptArray.objects.all().delete()
+    dataset.metrics.update(inputs="")
+    assert len(reading.segment_scores(metric)) == 6
+    assert not KeptArray.objects.exists()
+
+
+def test_what_is_deleted_leaves_no_file(dataset, folder, api):
+    def files_with(word):
+        api.get(f"/api/v1/datasets/{dataset.pk}/segments/", {"q": word})
+        return [path for path in folder.iterdir() if word.encode("utf-16-le") in path.read_bytes()]
+
+    (of_the_system,) = files_with("at night")
+    delete_system(dataset.systems.get())
+    assert not of_the_system.exists()
+    assert files_with("in the night")
+    delete_dataset(dataset)
+    assert not list(folder.iterdir())
+
+
+def test_findings_and_registers_follow_the_checks(make_dataset, run_jobs):
+    dataset = make_dataset(["လူ ၂၈ ယောက် လာတယ်။"], systems={"A": ["8 people came."]})
+    dataset_changed(dataset)
+    assert findings_of(dataset) == {}
+    assert count_registers(dataset)["source", "spoken"] == 0
+    run_jobs()
+    assert {"finding:number", "register:spoken"} <= findings_of(dataset).keys()
+    assert count_registers(dataset)["source", "spoken"] == 1
 
 
 def test_only_old_files_that_no_row_names_are_removed(dataset, folder):

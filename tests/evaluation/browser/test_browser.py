@@ -1,13 +1,20 @@
+import re
+from unittest import mock
+
+import numpy as np
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
+from hypothesis import given
+from hypothesis import strategies as st
 
 from annotation.campaigns.creating import create_campaign
 from annotation.judges.inviting import invite_judge
 from annotation.workspace.scripted import rate_all
 from corpora.changes import dataset_changed
 from corpora.models import Segment, System
+from evaluation.browser import searching
 
 
 @pytest.fixture
@@ -123,3 +130,27 @@ def test_the_page_escapes_text_and_its_queries_do_not_grow(
     assert counts[0] == counts[1]
     assert "<i>" not in page
     assert "Bus" in page
+
+
+@given(
+    st.lists(st.text("aAb ကခ😀", max_size=8), min_size=1, max_size=12),
+    st.text("abကခ😀", min_size=1, max_size=3),
+    st.integers(1, 9),
+)
+def test_the_search_finds_what_a_plain_comparison_does_wherever_its_steps_end(texts, query, step):
+    def plain(text):
+        return re.sub("(?<=[ကခ]) +| +(?=[ကခ])", "", text.lower())
+
+    units = searching._folded("".join(f"{text}\0" for text in texts))
+    needle = tuple(searching._folded(query).tolist())
+    with mock.patch.object(searching, "UNITS_PER_STEP", step):
+        found = searching._rows_with(needle, units, np.flatnonzero(units == 0))
+        rows = {row for some in found for row in some.tolist()}
+    assert rows == {row for row, text in enumerate(texts) if query in plain(text)}
+
+
+def test_a_search_sees_translations_that_a_fetch_has_stored_so_far(found, dataset):
+    system = dataset.systems.create(name="Fetched")
+    assert found(q="pagoda") == found(q="\u200b") == ""
+    system.translations.create(segment=dataset.segments.get(key="2"), text="A pagoda.")
+    assert found(q="pagoda") == "2"

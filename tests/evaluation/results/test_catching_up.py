@@ -1,38 +1,96 @@
 """Results that are brought up to date item by item must be those of reading everything."""
 
 import pytest
+from django.conf import settings
 
+from annotation.campaigns.adjudication import Place, reopen, settle
+from annotation.campaigns.deleting import delete_campaign
 from annotation.judges.inviting import invite_judge
+from annotation.judges.managing import erase_judge, set_excluded
 from annotation.models import Judgement
 from annotation.workspace.scripted import record
-from evaluation.results import ratings, study
+from corpora.kept_arrays import forget_arrays
+from evaluation.results import answers, study
 from evaluation.results.tables import CAMPAIGN_TABLES
 from tests.support.results import outputs, rated, rows, sources
 
 
+@pytest.fixture(autouse=True)
+def asked(monkeypatch):
+    """The items of each reading. Even a small campaign's answers are kept."""
+    asked, read = [], answers.answer_columns
+    monkeypatch.setattr(answers, "WORK_WORTH_KEEPING", 0)
+    monkeypatch.setattr(
+        answers, "answer_columns", lambda c, items: asked.append(items) or read(c, items)
+    )
+    return asked
+
+
 @pytest.fixture
-def campaign(make_dataset):
-    dataset = make_dataset(sources(6), systems=outputs(6, "A", "B"))
+def dataset(make_dataset):
+    return make_dataset(sources(6), systems=outputs(6, "A", "B"))
+
+
+@pytest.fixture
+def campaign(dataset, asked):
     campaign = rated(dataset, lambda judge, segment, _: {"score": 9 * segment + judge}, judges=2)
     rows(campaign, "scores")
+    asked.clear()
     return campaign
 
 
 def assert_as_if_read_afresh(campaign):
     kept = {name: rows(campaign, name) for name in CAMPAIGN_TABLES}
     study._studies.clear()
+    forget_arrays(campaign.dataset)
     assert kept == {name: rows(campaign, name) for name in CAMPAIGN_TABLES}
 
 
-def test_only_the_items_judged_since_are_read_again(campaign, monkeypatch):
-    asked, read = [], ratings.rating_columns
-    monkeypatch.setattr(
-        ratings, "rating_columns", lambda c, items: asked.append(items) or read(c, items=items)
-    )
+def test_only_the_items_judged_since_are_read_again_even_after_a_restart(campaign, asked):
     item, judge = campaign.items.first(), campaign.judges.first()
     record(judge, item, {"score": 100})
+    study._studies.clear()
     assert_as_if_read_afresh(campaign)
-    assert asked == [[item.id]]
+    assert asked == [[item.id], None]
+
+
+def test_rulings_and_exclusions_change_the_scores_without_a_new_reading(campaign, asked):
+    place = Place(campaign.items.first().id, 0, campaign.criteria.get().id)
+    judge, seen = campaign.judges.first(), [rows(campaign, "scores")]
+    for change in (
+        lambda: settle(campaign, place, 100),
+        lambda: set_excluded(judge, True),
+        lambda: reopen(campaign, place),
+    ):
+        change()
+        assert rows(campaign, "scores") not in seen
+        seen.append(rows(campaign, "scores"))
+        assert_as_if_read_afresh(campaign)
+    assert asked == [None] * 3, "only the three fresh readings"
+    set_excluded(judge, False)
+    assert rows(campaign, "scores") == seen[0]
+
+
+def test_an_erased_judges_answers_are_not_kept(campaign):
+    judge, (kept,) = campaign.judges.first(), campaign.dataset.arrays.filter(subject__contains=":")
+    erase_judge(judge, judge.pseudonym)
+    assert not list(settings.ARRAYS_DIR.glob(f"{kept.file}*"))
+    assert sum(row["ratings"] for row in rows(campaign, "scores")) == 12
+
+
+def test_new_weights_and_new_post_edits_reach_the_scores(dataset):
+    span = {"side": "translation", "start": 0, "end": 1, "severity": "major", "category": "style"}
+    mqm = rated(dataset, lambda *_: {"mqm": [span]}, preset="mqm")
+    assert {row["mean"] for row in rows(mqm, "scores")} == {5}
+    mqm.criteria.update(weights={"major": 7})
+    assert {row["mean"] for row in rows(mqm, "scores")} == {7}
+    delete_campaign(mqm, mqm.name)
+
+    edits = rated(dataset, lambda *_: {"edit": "All new words."}, preset="post-edit")
+    before = rows(edits, "post-editing")
+    record(edits.judges.first(), edits.items.first(), {"edit": "Longer and quite other words."})
+    assert rows(edits, "post-editing") != before
+    assert_as_if_read_afresh(edits)
 
 
 def test_a_skip_takes_an_earlier_rating_back(campaign):

@@ -4,6 +4,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from corpora.changes import dataset_changed
+from corpora.findings.arrays import findings_changed
 from daing.jobs.queue import cancel
 from evaluation.scoring import summaries
 from evaluation.scoring.forms import VarietiesForm
@@ -71,6 +72,7 @@ def test_a_slice_by_finding_follows_the_checks(dataset, scores_of):
     first, second = dataset.segments.all()[:2]
     for count, segment in enumerate((first, second), 1):
         dataset.findings.create(segment=segment, about="source", name="planted")
+        findings_changed(dataset)
         assert scores_of(dataset, "chrf", finding="planted")["good"]["n"] == count
 
 

@@ -1,6 +1,6 @@
 from django.db import models
 
-from corpora.models import Dataset
+from corpora.models.datasets import Dataset
 
 
 class KeptArray(models.Model):

@@ -1,0 +1,39 @@
+"""Work that is too slow for a page, which waits for it without holding a request open."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Model
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+
+from daing.accounts.models import Project
+from daing.jobs.models import Job
+from daing.jobs.queue import enqueue, jobs_about
+
+WAIT_FOR_A_WORKER = timedelta(seconds=10)
+WAIT_TO_ASK_AGAIN = timedelta(seconds=30)
+
+
+def leave_to_job(kind: str, project: Project, about: Model, title: str) -> bool:
+    """Hands over work that a page cannot wait for, and says whether the job will do it.
+
+    Where no worker comes, or a job has just ended without helping, the page must do it after all.
+    """
+    now, latest = timezone.now(), jobs_about(about).filter(kind=kind).order_by("id").last()
+    if latest is None or (latest.finished_at and latest.finished_at < now - WAIT_TO_ASK_AGAIN):
+        params = {str(about._meta.model_name): about.pk}
+        enqueue(kind, project, title=title, about=about, params=params, once=True)
+        return True
+    is_fresh = latest.state == Job.State.QUEUED and latest.created_at > now - WAIT_FOR_A_WORKER
+    return is_fresh or (latest.state == Job.State.RUNNING and latest.due_at > now)
+
+
+def waiting_page(
+    request: HttpRequest, template: str, context: dict[str, Any], waiting_for: str
+) -> HttpResponse:
+    """The template shows `jobs/waiting.html` in place of what is missing."""
+    response = render(request, template, {**context, "waiting_for": waiting_for})
+    response["Refresh"] = "1"
+    return response

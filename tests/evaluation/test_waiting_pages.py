@@ -1,0 +1,49 @@
+"""A page leaves slow reading to a job, and never waits for one that is not coming."""
+
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from daing.jobs.models import Job
+from daing.jobs.queue import cancel
+from evaluation.browser import searching
+from evaluation.results import answers, study
+from tests.support.results import outputs, rated, sources
+
+
+@pytest.fixture(params=["results", "overview", "by rating", "search"])
+def url(request, make_dataset, monkeypatch):
+    monkeypatch.setattr(study, "MOST_WORK_IN_A_PAGE", 0)
+    monkeypatch.setattr(answers, "WORK_WORTH_KEEPING", 0)
+    dataset = make_dataset(sources(6), systems=outputs(6, "Heron", "Ibis"))
+    campaign = rated(dataset, lambda *_: {"score": 50})
+    browse = f"/datasets/{dataset.pk}/browse/"
+    if request.param == "search":
+        monkeypatch.setattr(searching, "MOST_TEXTS_FOLDED_AT_ONCE", 0)
+    return {
+        "results": f"/campaigns/{campaign.pk}/results/",
+        "overview": f"/projects/{dataset.project_id}/overview/",
+        "by rating": f"{browse}?score=rating:{campaign.criteria.get().pk}",
+        "search": f"{browse}?q=3",
+    }[request.param]
+
+
+@pytest.mark.parametrize("outcome", ["it runs", "it is cancelled", "no worker comes"])
+def test_a_page_waits_for_its_job_and_then_opens(url, client_for, viewer, run_jobs, outcome):
+    client = client_for(viewer)
+    for _ in range(2):
+        waiting = client.get(url)
+        assert waiting["Refresh"] == "1" and "by itself" in waiting.text
+    job = Job.objects.get(kind__in=["results", "search"])
+    if outcome == "it runs":
+        run_jobs()
+        # So that the page cannot be open only because the job has just ended.
+        Job.objects.update(finished_at=timezone.now() - timedelta(hours=1))
+    elif outcome == "it is cancelled":
+        cancel(job)
+    else:
+        Job.objects.update(created_at=timezone.now() - timedelta(minutes=1))
+    opened = client.get(url)
+    assert "Refresh" not in opened and "Ibis" in opened.text
+    assert "by itself" not in opened.text and "No segment" not in opened.text
