@@ -81,6 +81,18 @@ def crawl(site, browser):
         waiting += [urljoin(url, html.unescape(link)) for link in links]
 
 
+def beyond_links(site, browser):
+    """Figures, which load after their page, and the estimate of a fetch, which sends nothing."""
+    for page in RESULTS:
+        for url in re.findall(r'<img [^>]*src="([^"]*)"', browser.get(page).text):
+            yield url, timed(browser, html.unescape(url))[0]
+    form = {"csrfmiddlewaretoken": browser.cookies["csrftoken"]}
+    started = time.perf_counter()
+    estimate = browser.post("/datasets/1/fetch/?provider=google", data=form).raise_for_status()
+    assert f"{SIZE:,}" in estimate.text
+    yield "the estimate of a fetch", 1000 * (time.perf_counter() - started)
+
+
 def changes(site):
     """The two ways in which results go out of date while a campaign runs."""
     api, chance = site.api(), random.Random(4)
@@ -103,6 +115,7 @@ def changes(site):
 
 
 def measure(name, site):
+    site.env["DAING_GOOGLE_API_KEY"] = "never sent"
     link = urlsplit(site.run("user", "reset", "researcher").stdout.strip()).path
     with httpx.Client(base_url=site.start().url, follow_redirects=True, timeout=300) as browser:
         browser.get(link)
@@ -115,6 +128,8 @@ def measure(name, site):
             print(f"{name}: {first:6.0f} ms first, {later:5.0f} ms later  {url}{job}", flush=True)
             times["first"].append(first)
             times["later"].append(later)
+        for label, milliseconds in beyond_links(site, browser):
+            print(f"{name}: {milliseconds:6.0f} ms, {label}", flush=True)
         for change, make in changes(site).items():
             for url in RESULTS:
                 make()
