@@ -170,7 +170,7 @@ JOB_HANDLERS = {
     "campaign-digest": "annotation.judges.digests.run_digest",
     "ratings": "annotation.importing.jobs.run_ratings_import",
     "score": "evaluation.scoring.jobs.run_scoring",
-    "results": "evaluation.results.answers.run_reading",
+    "results": "evaluation.results.jobs.run_reading",
     "search": "evaluation.browser.searching.run_preparing",
     "learn": "evaluation.scoring.jobs.run_learning",
     "similarity": "evaluation.opinions.jobs.run_similarity",

@@ -11,7 +11,6 @@ from annotation.ratings import answer_columns, counted_answers, kept_answers_sub
 from corpora.kept_arrays import Kept
 from corpora.models import Translation
 from daing.columns import Columns
-from daing.jobs.running import Run
 from evaluation.metrics import hter
 from evaluation.metrics.base import Scorer, Settings
 
@@ -112,8 +111,3 @@ class Answers:
             for answer, edit, translation in rows
             if translation is not None
         }
-
-
-def run_reading(run: Run) -> None:
-    if campaign := run.job.project.campaigns.filter(id=run.params["campaign"]).first():
-        Answers(campaign, stamp_of(campaign)).read()

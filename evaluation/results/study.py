@@ -18,6 +18,7 @@ from evaluation.results.answers import Answers, Stamp, stamp_of
 from evaluation.results.layout import layout_of, layout_state
 from evaluation.results.ratings import Ratings, in_fixed_order, ratings_of
 from evaluation.results.slicing import Slices, slices_of
+from evaluation.scoring.preparing import needs_preparing
 from evaluation.scoring.reading import scoring_state
 from evaluation.stats.arrays import Ints
 
@@ -112,17 +113,26 @@ def _study_of(campaign: Campaign, *, may_defer: bool) -> Study | None:
     with _loading:
         study = _studies.get(campaign.id)
         if study is None or study.state != state:
-            answers, title = Answers(campaign, state.stamp), f"{READING} of {campaign}"
-            is_slow = may_defer and answers.work > MOST_WORK_IN_A_PAGE
-            if is_slow and leave_to_job("results", campaign.project, campaign, title):
+            answers = Answers(campaign, state.stamp)
+            shared = [s.of_dataset for s in _studies.values() if s.state.dataset == state.dataset]
+            if may_defer and _is_left_to_job(answers, is_dataset_read=bool(shared)):
                 return None
-            shared = (s.of_dataset for s in _studies.values() if s.state.dataset == state.dataset)
-            study = Study(answers, state, next(shared, None) or Memo(state.dataset))
+            study = Study(answers, state, shared[0] if shared else Memo(state.dataset))
         _studies[campaign.id] = study
         _studies.move_to_end(campaign.id)
         while len(_studies) > STUDIES_KEPT:
             _studies.popitem(last=False)
     return study
+
+
+def _is_left_to_job(answers: Answers, *, is_dataset_read: bool) -> bool:
+    campaign = answers.campaign
+    is_slow = answers.work > MOST_WORK_IN_A_PAGE or (
+        not is_dataset_read and needs_preparing(campaign.dataset)
+    )
+    return is_slow and leave_to_job(
+        "results", campaign.project, campaign, f"{READING} of {campaign}"
+    )
 
 
 def state_of(campaign: Campaign) -> State:

@@ -15,13 +15,11 @@ from evaluation.results.layout import layout_of
 from evaluation.scoring.computing import Progress, update_scores
 from evaluation.scoring.learning import check_references, learn_metric, teachers
 from evaluation.scoring.outside import scores_changed
-from evaluation.scoring.preparing import has_arrays, prepare_arrays
+from evaluation.scoring.preparing import needs_preparing, prepare_arrays
 from evaluation.scoring.state import take_snapshot
 from evaluation.scoring.summaries import Summaries
 
 SECONDS_BETWEEN_REPORTS = 0.5
-# From this many segments, making the arrays takes longer than a page may.
-LARGE = 1000
 
 
 def run_scoring(run: Run) -> None:
@@ -59,8 +57,8 @@ def score_unless_stopped(dataset: Dataset, options: Mapping[str, str] | None = N
 def prepare_large_datasets() -> None:
     """After a restore or an upgrade, so that no page has to make their arrays."""
     remove_unclaimed_files()
-    for dataset in Dataset.objects.filter(is_ready=True, segments__position=LARGE):
-        if not has_arrays(dataset):
+    for dataset in Dataset.objects.filter(is_ready=True):
+        if needs_preparing(dataset):
             score_unless_stopped(dataset)
 
 

@@ -12,8 +12,7 @@ from corpora.findings.arrays import count_registers, findings_of
 from corpora.kept_arrays import remove_unclaimed_files
 from corpora.models import KeptArray, Translation
 from daing.jobs.models import Job
-from evaluation.scoring import jobs, reading
-from evaluation.scoring.preparing import has_arrays
+from evaluation.scoring import jobs, preparing, reading
 
 REFERENCES = [f"the river rose {n} feet in the night" for n in range(6)]
 OUTPUTS = [f"the river rose by {n} feet at night" for n in range(6)]
@@ -118,11 +117,11 @@ def test_only_old_files_that_no_row_names_are_removed(dataset, folder):
 
 
 def test_a_large_dataset_without_its_arrays_gets_a_job(dataset, monkeypatch, run_jobs):
-    monkeypatch.setattr(jobs, "LARGE", 6)
+    monkeypatch.setattr(preparing, "LARGE", 6)
     jobs.prepare_large_datasets()
     assert not Job.objects.filter(state__in=Job.ACTIVE).exists()
     KeptArray.objects.all().delete()
-    assert not has_arrays(dataset)
+    assert preparing.needs_preparing(dataset)
     jobs.prepare_large_datasets()
     run_jobs()
-    assert has_arrays(dataset)
+    assert not preparing.needs_preparing(dataset)

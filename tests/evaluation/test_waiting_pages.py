@@ -9,12 +9,16 @@ from daing.jobs.models import Job
 from daing.jobs.queue import cancel
 from evaluation.browser import searching
 from evaluation.results import answers, study
+from evaluation.scoring import preparing
 from tests.support.results import outputs, rated, sources
 
 
-@pytest.fixture(params=["results", "overview", "by rating", "search"])
+@pytest.fixture(params=["results", "changed dataset", "overview", "by rating", "search"])
 def url(request, make_dataset, monkeypatch):
-    monkeypatch.setattr(study, "MOST_WORK_IN_A_PAGE", 0)
+    if request.param == "changed dataset":
+        monkeypatch.setattr(preparing, "LARGE", 1)
+    else:
+        monkeypatch.setattr(study, "MOST_WORK_IN_A_PAGE", 0)
     monkeypatch.setattr(answers, "WORK_WORTH_KEEPING", 0)
     dataset = make_dataset(sources(6), systems=outputs(6, "Heron", "Ibis"))
     campaign = rated(dataset, lambda *_: {"score": 50})
@@ -23,6 +27,7 @@ def url(request, make_dataset, monkeypatch):
         monkeypatch.setattr(searching, "MOST_TEXTS_FOLDED_AT_ONCE", 0)
     return {
         "results": f"/campaigns/{campaign.pk}/results/",
+        "changed dataset": f"/campaigns/{campaign.pk}/results/",
         "overview": f"/projects/{dataset.project_id}/overview/",
         "by rating": f"{browse}?score=rating:{campaign.criteria.get().pk}",
         "search": f"{browse}?q=3",
