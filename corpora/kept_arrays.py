@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 from django.conf import settings
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, OperationalError, transaction
 from django.db.models import QuerySet
 from numpy.typing import NDArray
 
@@ -24,6 +24,8 @@ from corpora.models import Dataset, KeptArray
 Parts = dict[str, NDArray[Any]]
 """Arrays of one type, by name."""
 
+TEXTS = "texts"
+"""The one subject that holds users' words."""
 # A file is written before the row that names it.
 SECONDS_UNCLAIMED = 600
 
@@ -57,7 +59,7 @@ class Kept:
         unwanted = [file]
         try:
             # A full disk, or a dataset deleted meanwhile, is no reason to withhold an answer.
-            with suppress(OSError, IntegrityError):
+            with suppress(OSError, IntegrityError, OperationalError):
                 _write(_path(file), parts)
                 with transaction.atomic():
                     replaced = _delete_rows(earlier)

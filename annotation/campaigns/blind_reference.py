@@ -2,6 +2,7 @@
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from corpora.findings.arrays import findings_changed
 from corpora.models import Dataset, Reference, System, Translation
 from daing.errors import InputError
 
@@ -50,6 +51,7 @@ def copy_references(system: System) -> None:
             ),
             ignore_conflicts=True,
         )
+        findings_changed(system.dataset)  # The copies bring their registers.
         last = batch[-1][0]
 
 

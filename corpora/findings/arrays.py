@@ -33,9 +33,8 @@ def findings_of(dataset: Dataset) -> Parts:
 
 def count_registers(dataset: Dataset) -> Counter[tuple[str, str]]:
     """By column key and register."""
-    # A reference that is rated blind becomes a system, and no revision rises.
-    state = findings_state(dataset), sorted(dataset.systems.values_list("id", flat=True))
-    counts = Kept(dataset, "registers", state).get(partial(_count_registers, dataset))
+    kept = Kept(dataset, "registers", findings_state(dataset))
+    counts = kept.get(partial(_count_registers, dataset))
     return Counter({name.partition(":")[::2]: int(count[0]) for name, count in counts.items()})
 
 

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 
+from corpora.changes import raise_revision
 from corpora.formats.corpus import Entry
 from corpora.importing.inserting import insert_rows, update_statistics
 from corpora.importing.planning import Plan
@@ -41,11 +42,13 @@ class Writer:
         for start in range(0, len(changed), step):
             pairs = changed[start : start + step]
             with batch(done=start + len(pairs)):
+                raise_revision(self.dataset)
                 self._update_segments(pairs)
                 self._add_texts(pairs)
         for start in range(0, len(plan.new), step):
             entries = plan.new[start : start + step]
             with batch(done=len(changed) + start + len(entries)):
+                raise_revision(self.dataset)
                 self._add_texts(list(zip(self._add_segments(entries), entries, strict=True)))
         if total >= MANY_SEGMENTS:
             update_statistics(Segment, Reference, System, Translation)

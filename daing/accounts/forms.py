@@ -50,12 +50,13 @@ class NewAccountForm(NewPasswordForm):
     field_order = ["username"]
 
 
-class ChangePasswordForm(NewPasswordForm):
-    current = password_field("Current password", is_new=False)
-    field_order = ["current"]
+class ConfirmedForm(forms.Form):
+    """An open browser alone is not enough to take an account over."""
 
-    def __init__(self, user: User, data: Any) -> None:
-        super().__init__(data)
+    current = password_field("Current password", is_new=False)
+
+    def __init__(self, user: User, data: Any, **options: Any) -> None:
+        super().__init__(data, **options)
         self.user = user
         if not user.has_usable_password():
             del self.fields["current"]
@@ -71,6 +72,14 @@ class ChangePasswordForm(NewPasswordForm):
 
 class EmailForm(forms.Form):
     email = forms.EmailField(label="E-mail", max_length=254, required=False)
+
+
+class ChangePasswordForm(ConfirmedForm, NewPasswordForm):
+    field_order = ["current"]
+
+
+class ChangeEmailForm(ConfirmedForm, EmailForm):
+    """Links that reset the password go to this address."""
 
 
 class TokenForm(forms.Form):

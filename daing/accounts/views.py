@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from daing.accounts.access import signed_in_user
-from daing.accounts.forms import ChangePasswordForm, EmailForm, TokenForm
+from daing.accounts.forms import ChangeEmailForm, ChangePasswordForm, TokenForm
 from daing.accounts.tokens import create_api_token
 from daing.accounts.users import set_email, set_password
 
@@ -15,7 +15,9 @@ def account(request: HttpRequest) -> HttpResponse:
     user = signed_in_user(request)
     sent = {request.POST.get("form"): request.POST}
     password_form = ChangePasswordForm(user, sent.get("password"))
-    email_form = EmailForm(sent.get("email"), initial={"email": user.email})
+    email_form = ChangeEmailForm(
+        user, sent.get("email"), initial={"email": user.email}, auto_id="email_%s"
+    )
     token_form = TokenForm(sent.get("token"))
     secret = ""
     if password_form.is_valid():

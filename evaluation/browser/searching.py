@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from corpora.findings.columns import TextColumn, columns_of
 from corpora.formats.damage import MYANMAR
-from corpora.kept_arrays import Kept, Parts
+from corpora.kept_arrays import TEXTS, Kept, Parts
 from corpora.models import Dataset, Translation
 from corpora.text.cleaning import clean_burmese
 from corpora.text.zawgyi import convert, might_be_zawgyi
@@ -67,7 +67,7 @@ def _kept_texts(dataset: Dataset) -> Kept:
     # A fetch stores translations for a long time before the revision rises.
     translations = Translation.objects.filter(system__in=systems).count()
     state = layout_state(dataset), translations, systems, unicodedata.unidata_version
-    return Kept(dataset, "texts", state)
+    return Kept(dataset, TEXTS, state)
 
 
 def _fold_texts(dataset: Dataset) -> Parts:

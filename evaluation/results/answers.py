@@ -8,7 +8,7 @@ from django.db.models import Count, Max, OuterRef, Subquery
 
 from annotation.models import Campaign, Criterion, Judgement
 from annotation.ratings import answer_columns, counted_answers, kept_answers_subject
-from corpora.kept_arrays import Kept
+from corpora.kept_arrays import Kept, forget_arrays
 from corpora.models import Translation
 from daing.columns import Columns
 from evaluation.metrics import hter
@@ -63,8 +63,15 @@ class Answers:
                 same, fresh = ~np.isin(table["item"], items), self._read(items)
                 table = {name: np.append(table[name][same], fresh[name]) for name in fresh}
         if self.work > WORK_WORTH_KEEPING:
-            self.kept.save({**table, "stamp": np.array(self.stamp, dtype=np.float64)})
+            self._keep(table)
         return table
+
+    def _keep(self, table: Columns) -> None:
+        self.kept.save({**table, "stamp": np.array(self.stamp, dtype=np.float64)})
+        # Ratings that were erased while they were being read must not come back as a file.
+        same = Campaign.objects.filter(id=self.campaign.id, revision=self.campaign.revision)
+        if not same.exclude(state=Campaign.State.DELETING).exists():
+            forget_arrays(self.campaign.dataset, self.kept.subject)
 
     @cached_property
     def _earlier(self) -> tuple[Stamp, Columns] | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 
 import numpy as np
-from django.db.models import Max, TextField
+from django.db.models import TextField
 from django.db.models.functions import Cast, Length
 
 from corpora.kept_arrays import Kept, Parts
@@ -38,10 +38,8 @@ def kept_layout(dataset: Dataset) -> Kept:
     return Kept(dataset, "layout", layout_state(dataset))
 
 
-def layout_state(dataset: Dataset) -> tuple[int | None, int | None]:
-    """An import appends segments first, and raises the revision when it has finished."""
-    revision = Dataset.objects.filter(id=dataset.id).values_list("revision", flat=True).first()
-    return revision, dataset.segments.aggregate(last=Max("position"))["last"]
+def layout_state(dataset: Dataset) -> int | None:
+    return Dataset.objects.filter(id=dataset.id).values_list("revision", flat=True).first()
 
 
 def _read_layout(dataset: Dataset) -> Parts:

@@ -15,7 +15,7 @@ from corpora.findings.arrays import findings_state
 from corpora.models import System
 from daing.jobs.deferring import leave_to_job
 from evaluation.results.answers import Answers, Stamp, stamp_of
-from evaluation.results.layout import layout_of, layout_state
+from evaluation.results.layout import layout_of
 from evaluation.results.ratings import Ratings, in_fixed_order, ratings_of
 from evaluation.results.slicing import Slices, slices_of
 from evaluation.scoring.preparing import needs_preparing
@@ -140,7 +140,7 @@ def state_of(campaign: Campaign) -> State:
     dataset = campaign.dataset
     of_dataset = (
         (dataset.id, dataset.created_at),
-        (scoring_state(dataset), findings_state(dataset), layout_state(dataset)),
+        (scoring_state(dataset), findings_state(dataset)),
     )
     rulings = Ruling.objects.filter(criterion__campaign=campaign)
     rules = (

@@ -17,7 +17,7 @@ from evaluation.scoring.learning import learned_scorer
 from evaluation.scoring.outside import outside_fingerprint
 from evaluation.scoring.post_edits import are_simulated, post_edits
 from evaluation.scoring.state import OUTSIDE_KINDS, Kind, Snapshot, reference_scorers, take_snapshot
-from evaluation.scoring.storage import ROWS_PER_WRITE, insert_scores, score_row
+from evaluation.scoring.storage import ROWS_PER_WRITE, delete_metric, insert_scores, score_row
 from evaluation.scoring.texts import (
     IN_USE,
     VARIETY,
@@ -109,10 +109,10 @@ def _plan(snapshot: Snapshot) -> Plan:
             if key not in current
         ]
     else:
-        dataset.metrics.filter(kind=Kind.REFERENCE).delete()
+        _delete_metrics(dataset, Kind.REFERENCE)
 
     if not snapshot.post_edits:
-        dataset.metrics.filter(kind=Kind.POST_EDIT).delete()
+        _delete_metrics(dataset, Kind.POST_EDIT)
     elif hter.METRIC.key not in current:
         scorer = hter.scorer(snapshot.settings)
         signature = scorer.settings + ("|ratings:simulated" if are_simulated(dataset) else "")
@@ -123,6 +123,11 @@ def _plan(snapshot: Snapshot) -> Plan:
         if metric.kind == Kind.LEARNED:
             plan.others[metric] = partial(_learned_scores, metric, learned_scorer(metric, dataset))
     return plan
+
+
+def _delete_metrics(dataset: Dataset, kind: str) -> None:
+    for metric in dataset.metrics.filter(kind=kind):
+        delete_metric(metric)
 
 
 def _stored(dataset: Dataset, metric: Metric, kind: str, signature: str) -> DatasetMetric:

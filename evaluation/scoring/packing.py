@@ -6,7 +6,7 @@ import numpy as np
 
 from corpora.kept_arrays import Kept, Parts
 from evaluation.models import DatasetMetric
-from evaluation.scoring.storage import PACKED, SystemCounts
+from evaluation.scoring.storage import PACKED, SystemCounts, subject_of
 from evaluation.scoring.texts import IN_USE, scored_systems
 from evaluation.stats.arrays import Floats, Ints
 
@@ -47,7 +47,7 @@ class PackedScores:
 
 
 def kept_scores(metric: DatasetMetric) -> Kept:
-    return Kept(metric.dataset, f"scores:{metric.key}", _state_of(metric))
+    return Kept(metric.dataset, subject_of(metric), _state_of(metric))
 
 
 def _state_of(metric: DatasetMetric) -> dict[str, object]:

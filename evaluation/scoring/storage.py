@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from django.db import connection
 
+from corpora.kept_arrays import forget_arrays
 from daing.batching import batched
 from evaluation.metrics.base import Counts
 from evaluation.models import DatasetMetric, SegmentScore
@@ -72,11 +73,17 @@ def insert_scores(rows: Sequence[ScoreRecord]) -> None:
             cursor.execute(statement, [cell for row in some for cell in row])
 
 
+def subject_of(metric: DatasetMetric) -> str:
+    """Of the arrays that copy its scores."""
+    return f"metric:{metric.id}:scores"
+
+
 def delete_metric(metric: DatasetMetric) -> None:
     # No longer current, so that half of its scores are never read as the whole.
     DatasetMetric.objects.filter(id=metric.id).update(inputs="")
     for ids in batched(list(metric.scores.values_list("id", flat=True)), ROWS_PER_WRITE):
         SegmentScore.objects.filter(id__in=ids).delete()
+    forget_arrays(metric.dataset, subject_of(metric))
     metric.delete()
 
 

@@ -125,7 +125,7 @@ def test_the_account_page_gets_no_more_guesses_than_signing_in(client_for):
 
 
 def test_a_new_address_ends_the_links_mailed_to_the_old_one(client_for):
-    user = User.objects.create(username="thida", email="old@daing.example")
+    user = User.objects.create(username="thida", email="old@daing.example", password="!none")
     link = links.password_link(user)
     for address, status in (("old@daing.example", 200), ("new@daing.example", 404)):
         client_for(user).post(reverse("account"), {"form": "email", "email": address})
@@ -188,3 +188,14 @@ def test_links_stay_out_of_logs_and_referrers(client):
     record = logging.makeLogRecord({"msg": "Failed: /j/abc123/ and /link/def456/"})
     assert SecretFreeFormatter().format(record) == "Failed: /j/[secret]/ and /link/[secret]/"
     assert client.get(links.set_up_link())["Referrer-Policy"] == "strict-origin"
+
+
+def test_changing_the_address_needs_the_password(owner, client_for):
+    owner.set_password("a long enough phrase")
+    owner.save()
+    client = client_for(owner)
+    for password, stored in (("", ""), ("a guess", ""), ("a long enough phrase", "a@example.org")):
+        form = {"form": "email", "email": "a@example.org", "current": password}
+        client.post(reverse("account"), form)
+        owner.refresh_from_db()
+        assert owner.email == stored
