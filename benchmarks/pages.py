@@ -13,7 +13,7 @@ import statistics
 import tempfile
 import time
 from collections import defaultdict
-from itertools import cycle
+from itertools import count, cycle
 from pathlib import Path
 from urllib.parse import parse_qs, urljoin, urlsplit
 
@@ -94,10 +94,10 @@ def beyond_links(site, browser):
 
 
 def changes(site):
-    """The two ways in which results go out of date while a campaign runs."""
+    """The ways in which results go out of date while a campaign runs."""
     api, chance = site.api(), random.Random(4)
     [(judge, token)] = site.query("SELECT id, token FROM annotation_judge ORDER BY id LIMIT 1")
-    excluded = cycle([True, False])
+    excluded, references = cycle([True, False]), count(1)
 
     def sync(**message):
         headers = {"Authorization": f"Judge {token}"}
@@ -111,7 +111,15 @@ def changes(site):
             f"campaigns/1/judges/{judge}/", json={"is_excluded": next(excluded)}
         ).raise_for_status()
 
-    return {"a new rating": rate, "a judge is excluded or restored": exclude_or_restore}
+    def exclude_a_reference():
+        decision = {"decision": "exclude"}
+        api.post(f"references/{next(references)}/audit/", json=decision).raise_for_status()
+
+    return {
+        "a new rating": rate,
+        "a judge is excluded or restored": exclude_or_restore,
+        "a change of text, beside its jobs": exclude_a_reference,
+    }
 
 
 def measure(name, site):
