@@ -56,11 +56,20 @@ def kind_of(url):
 def timed(browser, url):
     started = time.perf_counter()
     response = browser.get(url).raise_for_status()
-    return 1000 * (time.perf_counter() - started), response.text
+    return 1000 * (time.perf_counter() - started), response
+
+
+def slowest_until_open(browser, url):
+    """Reloads a page that says it is waiting, as a browser does."""
+    milliseconds, response = timed(browser, url)
+    if "Refresh" not in response.headers:
+        return milliseconds
+    time.sleep(int(response.headers["Refresh"]))
+    return max(milliseconds, slowest_until_open(browser, url))
 
 
 def crawl(site, browser):
-    """Yields each kind of page, the milliseconds of its first and later openings, and its jobs."""
+    """Yields each kind of page, its first and later openings in ms, and its job's seconds."""
     waiting, seen = ["/", RESULTS[0], *FILTERED], set()
     while waiting and len(seen) < MOST_PAGES:
         url = waiting.pop(0)
@@ -69,15 +78,17 @@ def crawl(site, browser):
         if len(kind_of(url)) > 3 and url not in FILTERED:
             continue  # Links lead on to every combination of options.
         seen.add(kind_of(url))
-        times, jobs = [], site.query("SELECT max(id) FROM jobs_job")
+        times, jobs, waited = [], site.query("SELECT max(id) FROM jobs_job"), 0
         for _ in range(3):
-            milliseconds, text = timed(browser, url)
+            milliseconds, response = timed(browser, url)
             times.append(milliseconds)
             # A page may hand its work to a job, and is then measured with the result too.
+            started = time.perf_counter()
             wait_for(site.jobs_are_over, 900)
+            waited += time.perf_counter() - started
         began_a_job = site.query("SELECT max(id) FROM jobs_job") != jobs
-        yield url, times[0], max(times[1:]), began_a_job
-        links = re.findall(r'<a [^>]*href="([/?][^"]*)"', text)
+        yield url, times[0], max(times[1:]), waited * began_a_job
+        links = re.findall(r'<a [^>]*href="([/?][^"]*)"', response.text)
         waiting += [urljoin(url, html.unescape(link)) for link in links]
 
 
@@ -131,8 +142,8 @@ def measure(name, site):
         browser.post(link, data={**form, "csrfmiddlewaretoken": browser.cookies["csrftoken"]})
         wait_for(site.jobs_are_over, 900)
         times = defaultdict(list)
-        for url, first, later, began_a_job in crawl(site, browser):
-            job = " (began a job)" * began_a_job
+        for url, first, later, waited in crawl(site, browser):
+            job = f" (its job took {waited:.1f} s)" if waited else ""
             print(f"{name}: {first:6.0f} ms first, {later:5.0f} ms later  {url}{job}", flush=True)
             times["first"].append(first)
             times["later"].append(later)
@@ -141,7 +152,7 @@ def measure(name, site):
         for change, make in changes(site).items():
             for url in RESULTS:
                 make()
-                times[f"after {change}"].append(milliseconds := timed(browser, url)[0])
+                times[f"after {change}"].append(milliseconds := slowest_until_open(browser, url))
                 print(f"{name}: {milliseconds:6.0f} ms after {change}  {url}", flush=True)
     for when, found in times.items():
         quick = sum(milliseconds < LIMIT_MS for milliseconds in found)

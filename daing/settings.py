@@ -171,6 +171,7 @@ JOB_HANDLERS = {
     "ratings": "annotation.importing.jobs.run_ratings_import",
     "score": "evaluation.scoring.jobs.run_scoring",
     "results": "evaluation.results.jobs.run_reading",
+    "overview": "evaluation.results.jobs.run_overview",
     "search": "evaluation.browser.searching.run_preparing",
     "learn": "evaluation.scoring.jobs.run_learning",
     "similarity": "evaluation.opinions.jobs.run_similarity",

@@ -53,7 +53,7 @@ def erase_judge(judge: Judge, confirmation: str = "", *, keep_ratings: bool = Fa
             )
         revoke_link(judge)
         remove_signatures(judge)
-        judge.campaign.digests.filter(name__in=("quality", "disputes")).delete()
+        judge.campaign.digests.filter(name__in=("quality", "disputes", "overview")).delete()
         if keep_ratings:
             _forget_the_person(judge)
         else:

@@ -16,14 +16,14 @@ WAIT_FOR_A_WORKER = timedelta(seconds=10)
 WAIT_TO_ASK_AGAIN = timedelta(seconds=30)
 
 
-def leave_to_job(kind: str, project: Project, about: Model, title: str) -> bool:
+def leave_to_job(kind: str, project: Project, about: Model, title: str, **more_params: Any) -> bool:
     """Hands over work that a page cannot wait for, and says whether the job will do it.
 
     Where no worker comes, or a job has just ended without helping, the page must do it after all.
     """
-    now, latest = timezone.now(), jobs_about(about).filter(kind=kind).order_by("id").last()
+    now, params = timezone.now(), {str(about._meta.model_name): about.pk, **more_params}
+    latest = jobs_about(about).filter(kind=kind, params=params).order_by("id").last()
     if latest is None or (latest.finished_at and latest.finished_at < now - WAIT_TO_ASK_AGAIN):
-        params = {str(about._meta.model_name): about.pk}
         enqueue(kind, project, title=title, about=about, params=params, once=True)
         return True
     is_fresh = latest.state == Job.State.QUEUED and latest.created_at > now - WAIT_FOR_A_WORKER

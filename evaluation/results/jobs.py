@@ -1,5 +1,6 @@
 from daing.jobs.running import Run
 from evaluation.results.answers import Answers, stamp_of
+from evaluation.results.overview import campaigns_of, overview
 from evaluation.scoring.preparing import prepare_arrays
 
 
@@ -8,3 +9,8 @@ def run_reading(run: Run) -> None:
         Answers(campaign, stamp_of(campaign)).read()
         for _ in prepare_arrays(campaign.dataset):
             run.progress()
+
+
+def run_overview(run: Run) -> None:
+    campaigns = campaigns_of(run.job.project).filter(id__in=run.params["campaigns"])
+    overview(list(campaigns), run.params["split"])

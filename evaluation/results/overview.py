@@ -1,31 +1,40 @@
 """A project's campaigns side by side: one kind of text against another, and the two directions."""
 
-import hashlib
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import cast
 
-from django.core.cache import cache
+from django.db import IntegrityError, OperationalError
 from django.db.models import QuerySet
+from django.utils import timezone
 
-from annotation.models import Campaign
+from annotation.models import Campaign, Digest
 from corpora.templatetags.languages import direction
+from daing import __version__
 from daing.accounts.models import Project
 from daing.errors import InputError
+from daing.jobs.deferring import leave_to_job
 from daing.tables import Column, Row, Table
+from daing.tables.writers.cells import plain_value
 from evaluation.exports.labels import provenance, provenance_sentence
 from evaluation.results.agreement import agreement_rows
 from evaluation.results.columns import CRITERION, SYSTEM, detail, interval_columns, label_of
 from evaluation.results.options import Options, interval_sentence
 from evaluation.results.scores import score_rows
 from evaluation.results.selection import Selection
-from evaluation.results.study import Study, state_of, study_for_page, study_of
+from evaluation.results.study import Study, ratings_state, study_for_page, study_of
+from evaluation.scoring.texts import digest
 from evaluation.stats.arrays import count_distinct
 
-Part = tuple[list[Row], set[str], str]
+Part = tuple[list[Row], list[str], str]
 """One campaign's rows, the names of its tags, and its note on excluded judges."""
 
 MOST_CAMPAIGNS = 8
-KEPT_SECONDS = 24 * 3600
+# Work is counted in judgements. Even an empty campaign takes as long as this many.
+WORK_OF_A_CAMPAIGN = 12_000
+MOST_WORK_IN_A_PAGE = 120_000
+DIGEST = "overview"
+COMPARING = "Comparing the campaigns"
 COLUMNS = [
     Column("campaign", "Campaign"),
     Column("dataset", "Dataset"),
@@ -42,6 +51,30 @@ COLUMNS = [
     *map(detail, ("provenance", "exclusions")),
     Column("note", "Note"),
 ]
+
+
+class Summary:
+    """One campaign's part, stored because a process holds fewer studies than a page compares."""
+
+    def __init__(self, campaign: Campaign, split: str) -> None:
+        self.campaign, self.split = campaign, split
+        rules, stamp = ratings_state(campaign)
+        self.stamp = digest(__version__, rules, stamp, campaign.dataset.revision, split)
+        stored = campaign.digests.filter(name=DIGEST, stamp=self.stamp).first()
+        self.stored: Part | None = tuple(stored.rows) if stored else None
+        self.work = 0 if stored else WORK_OF_A_CAMPAIGN + stamp.judgements
+
+    def part(self, find: Callable[[Campaign], Study | None]) -> Part | None:
+        if self.stored or not (study := find(self.campaign)):
+            return self.stored
+        tags = study.slices.offered().get("tag", [])
+        chosen = [tag for tag in tags if tag.partition(":")[0] == self.split] or [""]
+        rows = [row for tag in chosen for row in _rows(Selection(study, Options(tag=tag)))]
+        part = rows, sorted({tag.partition(":")[0] for tag in tags}), study.exclusion_note
+        made = {"stamp": self.stamp, "rows": part, "made_at": timezone.now()}
+        with suppress(IntegrityError, OperationalError):  # Deleted meanwhile, or the disk is full.
+            Digest.objects.update_or_create(campaign=self.campaign, name=DIGEST, defaults=made)
+        return part
 
 
 def campaigns_of(project: Project) -> QuerySet[Campaign]:
@@ -61,12 +94,18 @@ def chosen_campaigns(project: Project, ids: Sequence[str]) -> list[Campaign]:
 
 def overview(campaigns: Sequence[Campaign], split: str = "") -> tuple[Table, list[str]]:
     """The table, with each campaign split by the tag of that name, and the tags that there are."""
-    return _joined(campaigns, [cast(Part, _cached(c, split, study_of)) for c in campaigns])
+    parts = [Summary(campaign, split).part(study_of) for campaign in campaigns]
+    return _joined(campaigns, cast(list[Part], parts))
 
 
 def overview_for_page(campaigns: Sequence[Campaign], split: str) -> tuple[Table, list[str]] | None:
-    """None while jobs read ratings."""
-    parts = [_cached(campaign, split, study_for_page) for campaign in campaigns]
+    """None while a job does what the page cannot wait for."""
+    summaries = [Summary(campaign, split) for campaign in campaigns]
+    if sum(summary.work for summary in summaries) > MOST_WORK_IN_A_PAGE:
+        project, ids = campaigns[0].project, [campaign.id for campaign in campaigns]
+        if leave_to_job("overview", project, project, COMPARING, campaigns=ids, split=split):
+            return None
+    parts = [summary.part(study_for_page) for summary in summaries]
     return None if None in parts else _joined(campaigns, cast(list[Part], parts))
 
 
@@ -97,22 +136,6 @@ def _joined(campaigns: Sequence[Campaign], parts: list[Part]) -> tuple[Table, li
     return Table("overview", "Campaigns side by side", COLUMNS, rows, notes), sorted(tags)
 
 
-def _cached(
-    campaign: Campaign, split: str, find: Callable[[Campaign], Study | None]
-) -> Part | None:
-    """Kept apart from the study, since a process holds fewer studies than a page compares."""
-    state = hashlib.sha256(repr((state_of(campaign), split)).encode()).hexdigest()
-    key = f"overview:{campaign.id}:{state}"
-    found: Part | None = cache.get(key)
-    if found is None and (study := find(campaign)):
-        tags = study.slices.offered().get("tag", [])
-        parts = [tag for tag in tags if tag.partition(":")[0] == split] or [""]
-        rows = [row for tag in parts for row in _rows(Selection(study, Options(tag=tag)))]
-        found = rows, {tag.partition(":")[0] for tag in tags}, study.exclusion_note
-        cache.set(key, found, KEPT_SECONDS)
-    return found
-
-
 def _rows(selection: Selection) -> Iterator[Row]:
     for criterion in selection.ordered:
         scored = [row for row in score_rows(selection, criterion) if row["n"]]
@@ -121,7 +144,7 @@ def _rows(selection: Selection) -> Iterator[Row]:
         low, high = criterion.minimum, criterion.maximum
         alpha = agreement_rows(selection, criterion)[0]
         for row in scored:
-            yield {
+            cells = {
                 **row,
                 "criterion_name": label_of(criterion),
                 "slice": selection.options.tag,
@@ -129,3 +152,4 @@ def _rows(selection: Selection) -> Iterator[Row]:
                 "alpha": None if alpha["statistic"] == "self_alpha" else alpha["value"],
                 "judges": count_distinct(selection.ratings(criterion).judge),
             }
+            yield {key: plain_value(cell) for key, cell in cells.items()}

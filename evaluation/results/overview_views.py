@@ -22,13 +22,13 @@ from evaluation.exports.downloads import Download, as_response
 from evaluation.results.filters import Field
 from evaluation.results.grids import Entry, Grid, Line, entry, pivot
 from evaluation.results.overview import (
+    COMPARING,
     MOST_CAMPAIGNS,
     campaigns_of,
     chosen_campaigns,
     overview,
     overview_for_page,
 )
-from evaluation.results.study import READING
 
 FORMAT_LABELS = {
     "csv": "CSV",
@@ -44,7 +44,7 @@ def page(request: HttpRequest, project_id: int) -> HttpResponse:
     project = fetch(request, Project, project_id)
     chosen, split = _asked(request, project)
     if not (found := overview_for_page(chosen, split)):
-        return waiting_page(request, "results/overview.html", {"project": project}, READING)
+        return waiting_page(request, "results/overview.html", {"project": project}, COMPARING)
     table, tags = found
     # Scores on different scales do not belong in one grid, whatever they are called.
     by_question: dict[tuple[Cell, ...], list[Row]] = defaultdict(list)

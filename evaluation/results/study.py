@@ -142,6 +142,10 @@ def state_of(campaign: Campaign) -> State:
         (dataset.id, dataset.created_at),
         (scoring_state(dataset), findings_state(dataset)),
     )
+    return State(repr(of_dataset), *ratings_state(campaign))
+
+
+def ratings_state(campaign: Campaign) -> tuple[str, Stamp]:
     rulings = Ruling.objects.filter(criterion__campaign=campaign)
     rules = (
         campaign.created_at,
@@ -151,7 +155,7 @@ def state_of(campaign: Campaign) -> State:
         list(campaign.systems.order_by("id").values_list("id", "name")),
         list(campaign.criteria.values_list()),
     )
-    return State(repr(of_dataset), repr(rules), stamp_of(campaign))
+    return repr(rules), stamp_of(campaign)
 
 
 def _by_name(rows: list[tuple[int, str]]) -> tuple[list[int], list[str]]:

@@ -2,11 +2,13 @@
 
 from collections import defaultdict
 
+from django.core.cache import cache
 from django.db.models import Count, Max, QuerySet
 
 from annotation.models import Answer, Campaign, Criterion, Judgement
 from annotation.ratings import counted_answers, systems_by_screen
 from corpora.models import Dataset
+from evaluation.scoring.texts import digest
 
 PostEdits = dict[tuple[int, int], tuple[str, ...]]
 
@@ -32,8 +34,11 @@ def post_edit_stamp(dataset: Dataset) -> list[list[int]]:
         # Naming the judges keeps Postgres from reading other campaigns' judgements.
         judges = list(campaign.judges.values_list("id", flat=True))
         work = Judgement.objects.filter(judge__in=judges).aggregate(Count("id"), Max("id"))
-        if _answers(campaign).exists():
-            stamps.append([campaign.revision, *work.values()])
+        stamp = [campaign.revision, *work.values()]
+        # Postgres may read every campaign's judgements to find one answer, so it is asked once.
+        key = f"post-edits:{digest(campaign.id, campaign.created_at.timestamp(), stamp)}"
+        if cache.get_or_set(key, _answers(campaign).exists):
+            stamps.append(stamp)
     return stamps
 
 

@@ -5,10 +5,11 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from annotation.workspace.scripted import record
 from daing.jobs.models import Job
 from daing.jobs.queue import cancel
 from evaluation.browser import searching
-from evaluation.results import answers, study
+from evaluation.results import answers, overview, study
 from evaluation.scoring import preparing
 from tests.support.results import outputs, rated, sources
 
@@ -17,6 +18,8 @@ from tests.support.results import outputs, rated, sources
 def url(request, make_dataset, monkeypatch):
     if request.param == "changed dataset":
         monkeypatch.setattr(preparing, "LARGE", 1)
+    elif request.param == "overview":
+        monkeypatch.setattr(overview, "MOST_WORK_IN_A_PAGE", 0)
     else:
         monkeypatch.setattr(study, "MOST_WORK_IN_A_PAGE", 0)
     monkeypatch.setattr(answers, "WORK_WORTH_KEEPING", 0)
@@ -40,7 +43,7 @@ def test_a_page_waits_for_its_job_and_then_opens(url, client_for, viewer, run_jo
     for _ in range(2):
         waiting = client.get(url)
         assert waiting["Refresh"] == "1" and "by itself" in waiting.text
-    job = Job.objects.get(kind__in=["results", "search"])
+    job = Job.objects.get(kind__in=["results", "overview", "search"])
     if outcome == "it runs":
         run_jobs()
         # So that the page cannot be open only because the job has just ended.
@@ -52,3 +55,18 @@ def test_a_page_waits_for_its_job_and_then_opens(url, client_for, viewer, run_jo
     opened = client.get(url)
     assert "Refresh" not in opened and "Ibis" in opened.text
     assert "by itself" not in opened.text and "No segment" not in opened.text
+
+
+def test_a_stored_comparison_equals_a_fresh_one_and_follows_new_ratings(make_dataset):
+    dataset = make_dataset(sources(6), systems=outputs(6, "Heron"))
+    campaign = rated(dataset, lambda _, segment, __: {"score": 10 * segment + 1})
+
+    def table():
+        return overview.overview(list(overview.campaigns_of(dataset.project)))[0]
+
+    fresh = table()
+    assert table().rows == fresh.rows
+    assert campaign.digests.filter(name="overview").exists()
+    record(campaign.judges.get(), campaign.items.get(segment__position=1), {"score": 71})
+    first = campaign.items.get(segment__position=1).judgements.earliest("id").answers.get().value
+    assert table().rows[0]["mean"] == pytest.approx(fresh.rows[0]["mean"] + (71 - first) / 6)

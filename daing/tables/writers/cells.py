@@ -14,8 +14,11 @@ _PLAIN_NUMBER = re.compile(r"-[0-9]+(?:\.[0-9]+)?")
 
 
 def value_of(row: Row, column: Column) -> Cell:
-    """The cell as a plain Python value. NaN and infinity are not values, so they are empty."""
-    value = row.get(column.key)
+    return plain_value(row.get(column.key))
+
+
+def plain_value(value: Cell) -> Cell:
+    """As a plain Python value. NaN and infinity are not values, so they are empty."""
     if value is None or isinstance(value, str):
         return value
     if hasattr(value, "item"):  # a NumPy scalar

@@ -1,7 +1,7 @@
 import pytest
 import sacrebleu
 
-from annotation.models import Answer, Judgement
+from annotation.models import Judgement
 from corpora.changes import dataset_changed
 from corpora.models import System, Translation
 from daing.jobs.running import Stopped
@@ -202,7 +202,7 @@ def test_hter_follows_the_post_edits_that_count(dataset, rate, scores_of, run_jo
     Judgement.objects.filter(answers__text__contains="House").delete()
     assert "score" not in scores_of(dataset, "hter")["good"]
     assert "score" in scores_of(dataset, "bleu")["good"]
-    Answer.objects.filter(criterion__campaign=campaign).delete()
+    Judgement.objects.filter(judge__campaign=campaign).delete()
     finish_scoring(dataset)
     assert scores_of(dataset, "hter") == {}
 
