@@ -26,6 +26,7 @@ from tests.support.site import Site, wait_for
 SIZE = 100_000
 LIMIT_MS = 500
 MOST_PAGES = 500
+ROUNDS = 2
 # Reached through forms, not links.
 FILTERED = [
     *(
@@ -150,7 +151,7 @@ def measure(name, site):
         for label, milliseconds in beyond_links(site, browser):
             print(f"{name}: {milliseconds:6.0f} ms, {label}", flush=True)
         for change, make in changes(site).items():
-            for url in RESULTS:
+            for url in RESULTS * ROUNDS:
                 make()
                 times[f"after {change}"].append(milliseconds := slowest_until_open(browser, url))
                 print(f"{name}: {milliseconds:6.0f} ms after {change}  {url}", flush=True)

@@ -19,7 +19,8 @@ WAIT_TO_ASK_AGAIN = timedelta(seconds=30)
 def leave_to_job(kind: str, project: Project, about: Model, title: str, **more_params: Any) -> bool:
     """Hands over work that a page cannot wait for, and says whether the job will do it.
 
-    Where no worker comes, or a job has just ended without helping, the page must do it after all.
+    Where no worker comes, or a job with the same params has just ended without helping, the page
+    must do it after all.
     """
     now, params = timezone.now(), {str(about._meta.model_name): about.pk, **more_params}
     latest = jobs_about(about).filter(kind=kind, params=params).order_by("id").last()

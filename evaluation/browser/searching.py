@@ -54,7 +54,8 @@ def is_being_prepared(dataset: Dataset) -> bool:
     is_large = dataset.segments.filter(position__gt=most_segments).exists()
     if not is_large or _kept_texts(dataset).load() is not None:
         return False
-    return leave_to_job("search", dataset.project, dataset, f"Preparing to search {dataset.name}")
+    title = f"Preparing to search {dataset.name}"
+    return leave_to_job("search", dataset.project, dataset, title, revision=dataset.revision)
 
 
 def run_preparing(run: Run) -> None:

@@ -88,27 +88,34 @@ def _all_rows(selection: Selection, criterion: Criterion) -> list[Row]:
     metrics = _metrics_for(selection, criterion)
 
     def compute() -> list[Row]:
-        pairs = [_against_judges(selection, criterion, metric) for metric in metrics]
         # NumPy lets go of the interpreter, so a second core takes a third off the wait.
         with ThreadPoolExecutor(2) as pool:
-            judges, *found = pool.map(_segment_level, [_judges(selection, criterion), *pairs])
+            judges = pool.submit(_segment_level, _judges(selection, criterion))
+            pairs = list(_against_judges(selection, criterion, metrics))
+            found = list(pool.map(_segment_level, pairs))
         return [
             row
             for metric, own, by_segment in zip(metrics, pairs, found, strict=True)
-            for row in _rows(selection, criterion, metric, (by_segment, len(own.x)), judges)
+            for row in _rows(
+                selection, criterion, metric, (by_segment, len(own.x)), judges.result()
+            )
         ]
 
     key = ("correlations", criterion.id, *(metric.key for metric in metrics))
     return selection.remember(key, compute) if metrics else []
 
 
-def _against_judges(selection: Selection, criterion: Criterion, metric: DatasetMetric) -> Pairs:
-    human_sign, metric_sign = _signs(criterion, metric)
+def _against_judges(
+    selection: Selection, criterion: Criterion, metrics: list[DatasetMetric]
+) -> Iterator[Pairs]:
     at = points_of(selection, criterion)
-    scores = metric_at(selection, metric, at.system, at.segment)
-    known = ~np.isnan(scores)
-    x, y, segments = metric_sign * scores[known], human_sign * at.human[known], at.segment[known]
-    return Pairs(x, y, selection.clusters(segments), segments)
+    clusters = codes(selection.clusters(at.segment))
+    for metric in metrics:
+        human_sign, metric_sign = _signs(criterion, metric)
+        scores = metric_at(selection, metric, at.system, at.segment)
+        known = ~np.isnan(scores)
+        x, y = metric_sign * scores[known], human_sign * at.human[known]
+        yield Pairs(x, y, clusters[known], at.segment[known])
 
 
 def _rows(

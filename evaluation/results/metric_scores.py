@@ -62,9 +62,10 @@ def metric_at(selection: Selection, metric: DatasetMetric, systems: Ints, segmen
         return found
     for place, system_id in enumerate(study.system_ids):
         scored, values = packed.values(system_id)
-        own = np.flatnonzero(systems == place)
-        own = own[np.isin(segments[own], scored)]
-        found[own] = values[np.searchsorted(scored, segments[own])]
+        if len(scored):
+            own = np.flatnonzero(systems == place)
+            at = np.minimum(np.searchsorted(scored, segments[own]), len(scored) - 1)
+            found[own] = np.where(scored[at] == segments[own], values[at], np.nan)
     return found
 
 

@@ -1,6 +1,7 @@
 """A campaign's counted ratings as arrays, one set for each criterion."""
 
 from dataclasses import dataclass, fields, replace
+from functools import reduce
 
 import numpy as np
 
@@ -70,7 +71,8 @@ def in_fixed_order(
 ) -> dict[str, Floats]:
     """Order and number by content, so that no sum depends on when a rating or item was stored."""
     system, judge = _places(table["system"], systems), _places(table["judge"], judges)
-    order = np.lexsort((table["slot"], judge, system, table["segment"]))
+    segment, slot = (table[name].astype(np.int64) for name in ("segment", "slot"))
+    order = np.argsort(reduce(joined, (codes(segment), system, judge, slot)), kind="stable")
     table = {**table, "system": system.astype(np.float64), "judge": judge.astype(np.float64)}
     table = {name: column[order] for name, column in table.items()}
     is_copy = _first_rows(table["answer"]) != np.arange(len(order))
@@ -79,9 +81,10 @@ def in_fixed_order(
 
 def _first_rows(ids: Floats) -> Ints:
     """For each row, the first that has its id."""
-    _, first, found = np.unique(ids, return_index=True, return_inverse=True)
-    rows: Ints = first[found]
-    return rows
+    groups, rows = codes(ids.astype(np.int64)), np.arange(len(ids))
+    first = np.full(len(ids), len(ids))
+    np.minimum.at(first, groups, rows)
+    return first[groups]
 
 
 def ratings_of(criterion: Criterion, table: dict[str, Floats]) -> Ratings:

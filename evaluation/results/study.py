@@ -130,9 +130,8 @@ def _is_left_to_job(answers: Answers, *, is_dataset_read: bool) -> bool:
     is_slow = answers.work > MOST_WORK_IN_A_PAGE or (
         not is_dataset_read and needs_preparing(campaign.dataset)
     )
-    return is_slow and leave_to_job(
-        "results", campaign.project, campaign, f"{READING} of {campaign}"
-    )
+    title, revision = f"{READING} of {campaign}", campaign.dataset.revision
+    return is_slow and leave_to_job("results", campaign.project, campaign, title, revision=revision)
 
 
 def state_of(campaign: Campaign) -> State:

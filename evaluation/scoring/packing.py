@@ -21,13 +21,15 @@ class PackedScores:
             if DatasetMetric.objects.filter(**_state_of(metric)).exists():
                 kept.save(parts)
         self._rows = {int(system_id): rows for system_id, rows in parts.items()}
+        # Side by side in memory, since they are searched.
+        self._ids = {id_: np.ascontiguousarray(rows["segment"]) for id_, rows in self._rows.items()}
 
     def values(self, system_id: int) -> tuple[Ints, Floats]:
         """Segment ids, ascending, and their scores."""
         rows = self._rows.get(system_id)
         if rows is None:
             return np.zeros(0, np.int64), np.zeros(0)
-        return np.ascontiguousarray(rows["segment"]), rows["value"]
+        return self._ids[system_id], rows["value"]
 
     def counts(
         self, system_ids: Sequence[int], segment_ids: Collection[int] | None = None
@@ -37,7 +39,7 @@ class PackedScores:
         found = {}
         for system_id in system_ids:
             if (rows := self._rows.get(system_id)) is not None:
-                ids, counts = np.ascontiguousarray(rows["segment"]), rows["counts"]
+                ids, counts = self._ids[system_id], rows["counts"]
                 if wanted is not None:
                     inside = np.flatnonzero(np.isin(ids, wanted))
                     ids, counts = ids[inside], counts[inside]
