@@ -26,7 +26,9 @@ def running_study(stack, postgres, segments, ratings=0):
     folder = stack.enter_context(tempfile.TemporaryDirectory())
     site = stack.enter_context(Site(folder, postgres))
     tokens = seed(site, segments, ratings=ratings)[:AT_ONCE]
-    return site.start(), tokens
+    # Starting queues a job for the arrays that seeding skipped. `beside` measures with jobs.
+    wait_for(site.start().jobs_are_over, 900)
+    return site, tokens
 
 
 def rate_for(seconds, site, tokens):
