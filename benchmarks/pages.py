@@ -63,9 +63,9 @@ def timed(browser, url):
 def slowest_until_open(browser, url):
     """Reloads a page that says it is waiting, as a browser does."""
     milliseconds, response = timed(browser, url)
-    if "Refresh" not in response.headers:
+    if "data-waiting" not in response.text:
         return milliseconds
-    time.sleep(int(response.headers["Refresh"]))
+    time.sleep(1)
     return max(milliseconds, slowest_until_open(browser, url))
 
 

@@ -1,9 +1,10 @@
 // Small conveniences for researchers' pages, switched on by data attributes.
 
 const POLL_MS = 1000;
-let hasUnsavedInput = false;
 
-document.addEventListener("input", () => (hasUnsavedInput = true));
+// Reloading would lose what was typed, and cancel a link or a form that is on its way.
+let isInUse = false;
+for (const type of ["input", "beforeunload"]) addEventListener(type, () => (isInUse = true));
 
 document.addEventListener("change", ({ target }) => {
   target.closest("form[data-auto-submit]")?.requestSubmit();
@@ -12,9 +13,12 @@ document.addEventListener("change", ({ target }) => {
 document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
+  else isInUse = true;
 });
 
 document.addEventListener("click", async ({ target }) => {
+  // Safari on phones has no beforeunload.
+  if (target.closest("a[href]")) isInUse = true;
   if (target.closest("[data-back]")) history.back();
   const button = target.closest("[data-copy]");
   if (!button) return;
@@ -44,10 +48,21 @@ async function follow(row) {
   setTimeout(follow, POLL_MS, row);
 }
 
+function reload() {
+  location.replace(location.pathname + location.search);
+}
+
 function finished(row) {
-  if (!hasUnsavedInput) return location.replace(location.pathname + location.search);
+  if (!isInUse) return reload();
   row.querySelector("progress").remove();
   row.querySelector("[data-count]").textContent = "Ended. Reload to see the result.";
 }
 
+function stopWaiting(notice) {
+  if (!isInUse) return reload();
+  for (const line of notice.querySelectorAll("p")) line.hidden = !line.hidden;
+}
+
+for (const notice of document.querySelectorAll("[data-waiting]"))
+  setTimeout(stopWaiting, POLL_MS, notice);
 for (const row of document.querySelectorAll("[data-job]")) setTimeout(follow, POLL_MS, row);

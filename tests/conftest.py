@@ -195,3 +195,16 @@ def new_page(chromium):
     for context in contexts:
         context.close()
     assert not errors
+
+
+@pytest.fixture
+def researcher_page(new_page, live_server, researcher):
+    """A `new_page` on which the project's owner is signed in."""
+
+    def open_page(*arguments, **options):
+        page = new_page(*arguments, base_url=live_server.url, **options)
+        session = {"name": "sessionid", "value": researcher.cookies["sessionid"].value}
+        page.context.add_cookies([session | {"url": live_server.url}])
+        return page
+
+    return open_page

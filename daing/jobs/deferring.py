@@ -4,8 +4,6 @@ from datetime import timedelta
 from typing import Any
 
 from django.db.models import Model
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.utils import timezone
 
 from daing.accounts.models import Project
@@ -19,8 +17,8 @@ WAIT_TO_ASK_AGAIN = timedelta(seconds=30)
 def leave_to_job(kind: str, project: Project, about: Model, title: str, **more_params: Any) -> bool:
     """Hands over work that a page cannot wait for, and says whether the job will do it.
 
-    Where no worker comes, or a job with the same params has just ended without helping, the page
-    must do it after all.
+    The page shows `jobs/waiting.html` meanwhile. Where no worker comes, or a job with the same
+    params has just ended without helping, the page must do it after all.
     """
     now, params = timezone.now(), {str(about._meta.model_name): about.pk, **more_params}
     latest = jobs_about(about).filter(kind=kind, params=params).order_by("id").last()
@@ -29,12 +27,3 @@ def leave_to_job(kind: str, project: Project, about: Model, title: str, **more_p
         return True
     is_fresh = latest.state == Job.State.QUEUED and latest.created_at > now - WAIT_FOR_A_WORKER
     return is_fresh or (latest.state == Job.State.RUNNING and latest.due_at > now)
-
-
-def waiting_page(
-    request: HttpRequest, template: str, context: dict[str, Any], waiting_for: str
-) -> HttpResponse:
-    """The template shows `jobs/waiting.html` in place of what is missing."""
-    response = render(request, template, {**context, "waiting_for": waiting_for})
-    response["Refresh"] = "1"
-    return response

@@ -4,7 +4,6 @@ from django.shortcuts import render
 from corpora.datasets.access import fetch_dataset
 from corpora.models import Segment
 from daing.accounts.access import fetch
-from daing.jobs.deferring import waiting_page
 from daing.web.forms import errors_shown_on
 from daing.web.paging import page_of
 from evaluation.browser.choices import RATING
@@ -22,7 +21,7 @@ def browse(request: HttpRequest, dataset_id: int) -> HttpResponse:
     context = {"dataset": dataset, "form": form}
     if form.is_valid():
         if waiting_for := waiting_for_jobs(dataset, form.filters()):
-            return waiting_page(request, "browser/browse.html", context, waiting_for)
+            return render(request, "browser/browse.html", context | {"waiting_for": waiting_for})
         with errors_shown_on(form):
             filters = form.filters()
             page = page_of(request, matching_ids(dataset, filters), PER_PAGE)

@@ -14,7 +14,6 @@ from rest_framework.request import Request
 from annotation.models import Campaign
 from daing.accounts.access import fetch
 from daing.accounts.models import Project
-from daing.jobs.deferring import waiting_page
 from daing.tables import Cell, Row
 from daing.tables.writers import FORMATS, format_named
 from evaluation.exports.api import FILE, FileView, one_of
@@ -44,7 +43,8 @@ def page(request: HttpRequest, project_id: int) -> HttpResponse:
     project = fetch(request, Project, project_id)
     chosen, split = _asked(request, project)
     if not (found := overview_for_page(chosen, split)):
-        return waiting_page(request, "results/overview.html", {"project": project}, COMPARING)
+        waiting = {"project": project, "waiting_for": COMPARING}
+        return render(request, "results/overview.html", waiting)
     table, tags = found
     # Scores on different scales do not belong in one grid, whatever they are called.
     by_question: dict[tuple[Cell, ...], list[Row]] = defaultdict(list)

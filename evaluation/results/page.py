@@ -14,7 +14,6 @@ from django.views.decorators.http import require_safe
 
 from annotation.models import Campaign, Criterion
 from daing.accounts.access import fetch
-from daing.jobs.deferring import waiting_page
 from daing.tables import Table
 from evaluation.results.columns import label_of
 from evaluation.results.filters import METHOD_LABELS, Field, method_fields, slice_fields
@@ -117,7 +116,7 @@ def results_page(
             if campaign.state == Campaign.State.DELETING:
                 raise Http404
             if (study := study_for_page(campaign)) is None:
-                return waiting_page(request, template, {"campaign": campaign}, READING)
+                return render(request, template, {"campaign": campaign, "waiting_for": READING})
             page = ResultsPage(campaign, study, request)
             context = page.context()
             if context["counts"]["ratings"]:

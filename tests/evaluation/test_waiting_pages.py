@@ -41,8 +41,7 @@ def url(request, make_dataset, monkeypatch):
 def test_a_page_waits_for_its_job_and_then_opens(url, client_for, viewer, run_jobs, outcome):
     client = client_for(viewer)
     for _ in range(2):
-        waiting = client.get(url)
-        assert waiting["Refresh"] == "1" and "by itself" in waiting.text
+        assert "data-waiting" in client.get(url).text
     job = Job.objects.get(kind__in=["results", "overview", "search"])
     if outcome == "it runs":
         run_jobs()
@@ -53,8 +52,8 @@ def test_a_page_waits_for_its_job_and_then_opens(url, client_for, viewer, run_jo
     else:
         Job.objects.update(created_at=timezone.now() - timedelta(minutes=1))
     opened = client.get(url)
-    assert "Refresh" not in opened and "Ibis" in opened.text
-    assert "by itself" not in opened.text and "No segment" not in opened.text
+    assert "Ibis" in opened.text
+    assert "data-waiting" not in opened.text and "No segment" not in opened.text
 
 
 def test_a_stored_comparison_equals_a_fresh_one_and_follows_new_ratings(make_dataset):

@@ -52,14 +52,12 @@ def test_queries_do_not_grow_with_the_study(study, project, owner, make_dataset,
     assert {name: pair for name, pair in counts.items() if pair[1] > MOST_QUERIES} == {}
 
 
-def test_every_page_fits_a_phone_and_passes_axe(live_server, study, researcher, new_page):
-    page, faults = new_page(PHONE), {}
-    session = researcher.cookies["sessionid"].value
-    page.context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
+def test_every_page_fits_a_phone_and_passes_axe(researcher_page, study, researcher):
+    page, faults = researcher_page(PHONE), {}
     options = {"runOnly": ["wcag2a", "wcag2aa"], "resultTypes": ["violations"]}
     for route, _ in pages(study, researcher):
         if route.name not in routes.BY_LINK:
-            page.goto(live_server.url + study.url(route), wait_until="domcontentloaded")
+            page.goto(study.url(route), wait_until="domcontentloaded")
             found = [each["id"] for each in Axe().run(page, options=options).response["violations"]]
             if page.evaluate("document.documentElement.scrollWidth") > PHONE["viewport"]["width"]:
                 found.append("wider than the screen")

@@ -30,6 +30,12 @@ def follow(page, name):
     page.get_by_role("link", name=name, exact=True).first.click()
 
 
+def wait_for_jobs(site, page):
+    """Also for the page, which reloads itself when a job that it lists has ended."""
+    wait_for(site.jobs_are_over, 300)
+    expect(page.locator("main:not(:has([data-job]))")).to_be_visible(timeout=90_000)
+
+
 def download(page, ending):
     with page.expect_download() as downloading:
         page.locator(f"a[href*='/{ending}']").first.click()
@@ -66,13 +72,14 @@ def test_tatoeba_goes_from_upload_through_three_judges_to_tables(site, new_page,
         press(page, "Preview")
         expect(page.locator(".stats")).to_contain_text("216")
         press(page, "Import")
+        wait_for_jobs(site, page)
         dataset_url = page.url
 
         page.locator("a[href*='/fetch/']").first.click()
         press(page, "See the estimate")
         assert not google.billed_texts
         press(page, "Send and translate")
-        wait_for(site.jobs_are_over, 300)
+        wait_for_jobs(site, page)
 
     page.goto(dataset_url)
     follow(page, "Export")

@@ -115,15 +115,9 @@ def test_imported_ratings_can_be_adjudicated_and_deleted(researcher, cli, public
 
 
 @pytest.mark.parametrize("device", [PHONE, LAPTOP], ids=["phone", "laptop"])
-def test_a_researcher_runs_a_campaign_in_the_browser(
-    live_server, new_page, researcher, dataset, device
-):
-    page = new_page(device)
-    cookies = [
-        {"name": k, "value": v.value, "url": live_server.url} for k, v in researcher.cookies.items()
-    ]
-    page.context.add_cookies(cookies)
-    page.goto(live_server.url + url("campaign-new", dataset))
+def test_a_researcher_runs_a_campaign_in_the_browser(live_server, researcher_page, dataset, device):
+    page = researcher_page(device)
+    page.goto(url("campaign-new", dataset))
     page.get_by_label("Direct assessment").check()
     page.get_by_label("Segments to sample").fill("2")
     page.get_by_label("Judges per item").fill("2")

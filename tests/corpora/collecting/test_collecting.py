@@ -101,11 +101,9 @@ def test_nothing_can_be_typed_into_a_fetched_system(system):
         save_translation(system, Segment.objects.first(), "x")
 
 
-def test_a_dataset_is_collected_by_keyboard_alone(system, researcher, live_server, new_page):
-    page = new_page(permissions=["clipboard-read", "clipboard-write"])
-    cookies = [{"name": n, "value": c.value} for n, c in researcher.cookies.items()]
-    page.context.add_cookies([cookie | {"url": live_server.url} for cookie in cookies])
-    page.goto(live_server.url + reverse("system-collect", args=[system.pk]))
+def test_a_dataset_is_collected_by_keyboard_alone(system, researcher_page):
+    page = researcher_page(permissions=["clipboard-read", "clipboard-write"])
+    page.goto(reverse("system-collect", args=[system.pk]))
     page.wait_for_selector("#translation:focus")
     for key in ("Control+c", "Control+v", "Enter"):
         page.keyboard.press(key)

@@ -170,13 +170,9 @@ def test_the_api_previews_corrects_and_imports(api, api_for, project, outsider, 
     assert (Reference.objects.count(), Translation.objects.count()) == (2, 0)
 
 
-def test_a_researcher_uploads_and_corrects_a_file_on_a_phone(
-    live_server, new_page, researcher, project
-):
-    page = new_page(PHONE)
-    session = {"name": "sessionid", "value": researcher.cookies["sessionid"].value}
-    page.context.add_cookies([session | {"url": live_server.url}])
-    page.goto(live_server.url + reverse("dataset-upload", args=[project.pk]))
+def test_a_researcher_uploads_and_corrects_a_file_on_a_phone(researcher_page, project):
+    page = researcher_page(PHONE)
+    page.goto(reverse("dataset-upload", args=[project.pk]))
     upload = {"name": "posts.csv", "mimeType": "text/csv", "buffer": TABLE.encode("utf-16")}
     page.get_by_label("Files").set_input_files(upload)
     page.get_by_role("button", name="Preview").click()
