@@ -10,10 +10,10 @@ from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
-from django.db.models import F, QuerySet
+from django.db.models import Count, F, Max, QuerySet
 from numpy.typing import NDArray
 
-from annotation.models import Answer, Campaign, Candidate, Criterion, Item, Ruling, Span
+from annotation.models import Answer, Campaign, Candidate, Criterion, Item, Judgement, Ruling, Span
 from annotation.rubrics.mqm import penalty
 from daing.columns import Columns, read_columns
 
@@ -55,6 +55,20 @@ class Repeat(NamedTuple):
     second: float
 
 
+class Stamp(NamedTuple):
+    """Differs whenever a judgement has been added or removed."""
+
+    judgements: int
+    last_judgement: int
+
+
+def stamp_of(campaign: Campaign) -> Stamp:
+    # Naming the judges keeps Postgres from reading other campaigns' judgements.
+    judges = list(campaign.judges.values_list("id", flat=True))
+    found = Judgement.objects.filter(judge__in=judges).aggregate(Count("id"), Max("id"))
+    return Stamp(found["id__count"], found["id__max"] or 0)
+
+
 def counted_answers(campaign: Campaign, *, with_excluded: bool = False) -> QuerySet[Answer]:
     return _current_answers(campaign, Item.Kind.REGULAR, with_excluded)
 
@@ -87,13 +101,12 @@ def kept_answers_subject(campaign: Campaign) -> str:
 
 
 def as_counted(campaign: Campaign, answers: Columns, *, with_excluded: bool = False) -> Columns:
-    """Those that count, in order of answer and system, with a `Rating`'s other fields."""
+    """Those that count, in order of answer and system, with any ruling."""
     judges = campaign.judges.all() if with_excluded else campaign.judges.filter(is_excluded=False)
     counts = np.isin(answers["judge"].astype(np.int64), list(judges.values_list("id", flat=True)))
     order = np.lexsort((answers["system"], answers["answer"]))
     order = order[counts[order]]
     table = {name: column[order] for name, column in answers.items()}
-    table["is_copy"] = (np.diff(table["answer"], prepend=-1) == 0) * 1.0
 
     settled = Ruling.objects.filter(criterion__campaign=campaign)
     rulings = {row[:3]: row[3] for row in settled.values_list("item", "slot", "criterion", "value")}
@@ -107,6 +120,7 @@ def as_counted(campaign: Campaign, answers: Columns, *, with_excluded: bool = Fa
 def counted_ratings(campaign: Campaign, *, with_excluded: bool = False) -> Iterator[Rating]:
     """One for each answer and each system that it is about."""
     table = as_counted(campaign, answer_columns(campaign), with_excluded=with_excluded)
+    table["is_copy"] = (np.diff(table["answer"], prepend=-1) == 0) * 1.0
     for row in np.column_stack([table[name] for name in Rating._fields]):
         *ids, value, ruling, not_applicable, is_copy = row.tolist()
         numbers = (None if math.isnan(number) else number for number in (value, ruling))

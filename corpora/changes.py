@@ -7,6 +7,11 @@ from corpora.models import Dataset
 from daing.jobs.queue import enqueue
 
 
+def current_revision(dataset: Dataset) -> int | None:
+    """As stored now, which may be later than the object's. None once it is deleted."""
+    return Dataset.objects.filter(pk=dataset.pk).values_list("revision", flat=True).first()
+
+
 def raise_revision(dataset: Dataset) -> None:
     """First in each batch of a long change, so that a kill leaves nothing passing for current."""
     Dataset.objects.filter(pk=dataset.pk).update(revision=F("revision") + 1)

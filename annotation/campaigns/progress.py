@@ -4,8 +4,8 @@ from collections import Counter
 from dataclasses import asdict, dataclass
 
 from django.db.models import Count, Exists, OuterRef, Q, Subquery, Sum
-from django.utils import timezone
 
+from annotation.campaigns.stored_digests import current_digest, try_storing_digest
 from annotation.models import Assignment, Campaign, Candidate, Item, Judgement
 
 
@@ -98,13 +98,12 @@ def _surplus(campaign: Campaign) -> int:
 def contents_of(campaign: Campaign) -> Contents:
     """Counted once for each change, since that takes a pass over every item."""
     stamp = str(campaign.revision if campaign.imported_from else campaign.batches_built)
-    if digest := campaign.digests.filter(name="contents", stamp=stamp).first():
-        by_system = {int(key): n for key, n in digest.rows["segments_by_system"].items()}
-        return Contents(**digest.rows | {"segments_by_system": by_system})
+    if stored := current_digest(campaign, "contents", stamp):
+        by_system = {int(key): n for key, n in stored["segments_by_system"].items()}
+        return Contents(**stored | {"segments_by_system": by_system})
     contents = _count_contents(campaign)
     if campaign.state not in (Campaign.State.PREPARING, Campaign.State.DELETING):
-        made = {"stamp": stamp, "rows": asdict(contents), "made_at": timezone.now()}
-        campaign.digests.update_or_create(name="contents", defaults=made)
+        try_storing_digest(campaign, "contents", stamp, asdict(contents))
     return contents
 
 

@@ -8,8 +8,9 @@ from django.db.models import Sum
 from django.utils import timezone
 
 from annotation.campaigns.adjudication import disputes_of
+from annotation.campaigns.stored_digests import store_digest
 from annotation.judges.quality import quality_of
-from annotation.models import Answer, Campaign, Criterion, Digest
+from annotation.models import Answer, Campaign, Criterion
 from daing.jobs.models import Job
 from daing.jobs.queue import enqueue, jobs_about
 from daing.jobs.running import Run
@@ -58,8 +59,7 @@ def run_digest(run: Run) -> None:
     name, stamp = run.params["name"], _stamp(campaign)
     rows = DIGESTS[name][1](campaign)
     with run.batch():
-        made = {"stamp": stamp, "rows": rows, "made_at": timezone.now()}
-        Digest.objects.update_or_create(campaign=campaign, name=name, defaults=made)
+        store_digest(campaign, name, stamp, rows)
 
 
 def _stamp(campaign: Campaign) -> str:

@@ -13,6 +13,7 @@ import numpy as np
 from django.db.models import QuerySet
 from numpy.typing import NDArray
 
+from corpora.changes import current_revision
 from corpora.findings.columns import TextColumn, columns_of
 from corpora.formats.damage import MYANMAR
 from corpora.kept_arrays import TEXTS, Kept, Parts
@@ -22,7 +23,6 @@ from corpora.text.zawgyi import convert, might_be_zawgyi
 from daing.batching import batched
 from daing.jobs.deferring import leave_to_job
 from daing.jobs.running import Run
-from evaluation.results.layout import layout_state
 from evaluation.stats.arrays import Ints
 
 Units = NDArray[np.uint16]
@@ -67,7 +67,7 @@ def _kept_texts(dataset: Dataset) -> Kept:
     systems = sorted(dataset.systems.values_list("id", flat=True))
     # A fetch stores translations for a long time before the revision rises.
     translations = Translation.objects.filter(system__in=systems).count()
-    state = layout_state(dataset), translations, systems, unicodedata.unidata_version
+    state = current_revision(dataset), translations, systems, unicodedata.unidata_version
     return Kept(dataset, TEXTS, state)
 
 
@@ -86,6 +86,7 @@ def _fold_texts(dataset: Dataset) -> Parts:
             pieces.append(_folded("".join(f"{text}\0" for _, text in batch)))
         texts = parts[column.key] = np.concatenate(pieces)
         places = np.array([ids, np.flatnonzero(texts == 0)], dtype=np.int64)
+        # Kept parts share one type.
         parts[f"{column.key} rows"] = places.ravel().view(np.uint16)
     return parts
 

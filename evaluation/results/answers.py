@@ -1,13 +1,12 @@
 """A campaign's current answers as columns. Only those given since they were last kept are read."""
 
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
-from django.db.models import Count, Max, OuterRef, Subquery
+from django.db.models import OuterRef, Subquery
 
 from annotation.models import Campaign, Criterion, Judgement
-from annotation.ratings import answer_columns, counted_answers, kept_answers_subject
+from annotation.ratings import Stamp, answer_columns, counted_answers, kept_answers_subject
 from corpora.kept_arrays import Kept, forget_arrays
 from corpora.models import Translation
 from daing.columns import Columns
@@ -18,16 +17,6 @@ MOST_JUDGEMENTS_CAUGHT_UP = 10_000
 # Work is counted in answers read. Counting a post-edit's edits takes this many times as long.
 WORK_OF_AN_EDIT = 60
 WORK_WORTH_KEEPING = 2000
-
-
-class Stamp(NamedTuple):
-    judgements: int
-    last_judgement: int
-
-
-def stamp_of(campaign: Campaign) -> Stamp:
-    found = Judgement.objects.filter(judge__campaign=campaign).aggregate(Count("id"), Max("id"))
-    return Stamp(found["id__count"], found["id__max"] or 0)
 
 
 class Answers:

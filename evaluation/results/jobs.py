@@ -1,5 +1,6 @@
+from annotation.ratings import stamp_of
 from daing.jobs.running import Run
-from evaluation.results.answers import Answers, stamp_of
+from evaluation.results.answers import Answers
 from evaluation.results.overview import campaigns_of, overview
 from evaluation.scoring.preparing import prepare_arrays
 

@@ -9,6 +9,7 @@ import numpy as np
 from django.db.models import TextField
 from django.db.models.functions import Cast, Length
 
+from corpora.changes import current_revision
 from corpora.kept_arrays import Kept, Parts
 from corpora.models import Dataset
 from evaluation.scoring.texts import cluster_of
@@ -35,11 +36,7 @@ def layout_of(dataset: Dataset) -> Layout:
 
 
 def kept_layout(dataset: Dataset) -> Kept:
-    return Kept(dataset, "layout", layout_state(dataset))
-
-
-def layout_state(dataset: Dataset) -> int | None:
-    return Dataset.objects.filter(id=dataset.id).values_list("revision", flat=True).first()
+    return Kept(dataset, "layout", current_revision(dataset))
 
 
 def _read_layout(dataset: Dataset) -> Parts:

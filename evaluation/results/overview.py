@@ -1,14 +1,12 @@
 """A project's campaigns side by side: one kind of text against another, and the two directions."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from typing import cast
 
-from django.db import IntegrityError, OperationalError
 from django.db.models import QuerySet
-from django.utils import timezone
 
-from annotation.models import Campaign, Digest
+from annotation.campaigns.stored_digests import current_digest, try_storing_digest
+from annotation.models import Campaign
 from corpora.templatetags.languages import direction
 from daing import __version__
 from daing.accounts.models import Project
@@ -60,8 +58,8 @@ class Summary:
         self.campaign, self.split = campaign, split
         rules, stamp = ratings_state(campaign)
         self.stamp = digest(__version__, rules, stamp, campaign.dataset.revision, split)
-        stored = campaign.digests.filter(name=DIGEST, stamp=self.stamp).first()
-        self.stored: Part | None = tuple(stored.rows) if stored else None
+        stored = current_digest(campaign, DIGEST, self.stamp)
+        self.stored: Part | None = tuple(stored) if stored else None
         self.work = 0 if stored else WORK_OF_A_CAMPAIGN + stamp.judgements
 
     def part(self, find: Callable[[Campaign], Study | None]) -> Part | None:
@@ -71,9 +69,7 @@ class Summary:
         chosen = [tag for tag in tags if tag.partition(":")[0] == self.split] or [""]
         rows = [row for tag in chosen for row in _rows(Selection(study, Options(tag=tag)))]
         part = rows, sorted({tag.partition(":")[0] for tag in tags}), study.exclusion_note
-        made = {"stamp": self.stamp, "rows": part, "made_at": timezone.now()}
-        with suppress(IntegrityError, OperationalError):  # Deleted meanwhile, or the disk is full.
-            Digest.objects.update_or_create(campaign=self.campaign, name=DIGEST, defaults=made)
+        try_storing_digest(self.campaign, DIGEST, self.stamp, part)
         return part
 
 

@@ -10,11 +10,11 @@ import numpy as np
 from django.db.models import Count, Max, Sum
 
 from annotation.models import Campaign, Ruling
-from annotation.ratings import Repeat, as_counted, exclusion_note, repeated_ratings
+from annotation.ratings import Repeat, Stamp, as_counted, exclusion_note, repeated_ratings, stamp_of
 from corpora.findings.arrays import findings_state
 from corpora.models import System
 from daing.jobs.deferring import leave_to_job
-from evaluation.results.answers import Answers, Stamp, stamp_of
+from evaluation.results.answers import Answers
 from evaluation.results.layout import layout_of
 from evaluation.results.ratings import Ratings, in_fixed_order, ratings_of
 from evaluation.results.slicing import Slices, slices_of

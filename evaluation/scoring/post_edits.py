@@ -3,10 +3,10 @@
 from collections import defaultdict
 
 from django.core.cache import cache
-from django.db.models import Count, Max, QuerySet
+from django.db.models import QuerySet
 
-from annotation.models import Answer, Campaign, Criterion, Judgement
-from annotation.ratings import counted_answers, systems_by_screen
+from annotation.models import Answer, Campaign, Criterion
+from annotation.ratings import counted_answers, stamp_of, systems_by_screen
 from corpora.models import Dataset
 from evaluation.scoring.texts import digest
 
@@ -31,10 +31,7 @@ def post_edit_stamp(dataset: Dataset) -> list[list[int]]:
     """Changes whenever the post-edits do, and is empty where there are none."""
     stamps = []
     for campaign in _campaigns(dataset):
-        # Naming the judges keeps Postgres from reading other campaigns' judgements.
-        judges = list(campaign.judges.values_list("id", flat=True))
-        work = Judgement.objects.filter(judge__in=judges).aggregate(Count("id"), Max("id"))
-        stamp = [campaign.revision, *work.values()]
+        stamp = [campaign.revision, *stamp_of(campaign)]
         # Postgres may read every campaign's judgements to find one answer, so it is asked once.
         key = f"post-edits:{digest(campaign.id, campaign.created_at.timestamp(), stamp)}"
         if cache.get_or_set(key, _answers(campaign).exists):
