@@ -7,10 +7,23 @@ from django.db.models.functions import Lower
 from django.utils import timezone
 
 
+def folded_name(name: str) -> str:
+    """The same for every spelling of one name. Phones capitalise the first letter unasked."""
+    # Upper case first, which takes a dotless i for an i.
+    return AbstractBaseUser.normalize_username(name).strip().upper().casefold()
+
+
 class UserManager(BaseUserManager["User"]):
+    def called(self, name: str) -> "User | None":
+        """Compared here, because SQLite and Postgres disagree about case outside ASCII."""
+        names, folded = self.order_by("pk").values_list("username", flat=True), folded_name(name)
+        alike = [stored for stored in names if folded_name(stored) == folded]
+        return self.get(username=name if name in alike else alike[0]) if alike else None
+
     def get_by_natural_key(self, username: str | None) -> "User":
-        # Phones capitalise the first letter of a name unasked.
-        return self.get(username__iexact=username)
+        if user := self.called(username or ""):
+            return user
+        raise User.DoesNotExist
 
 
 class User(AbstractBaseUser):

@@ -93,7 +93,7 @@ def _accept(request: HttpRequest, link: AccessLink, typed: dict[str, str]) -> Ht
     links.use_up(link)
     if link.user:
         user = link.user
-        users.set_password(user, typed["password"])
+        users.reset_password(user, typed["password"])
     elif typed:
         user = users.create_user(typed["username"], typed["password"])
     else:

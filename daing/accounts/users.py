@@ -6,7 +6,15 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from daing.accounts.models import AccessLink, FailedAttempt, Membership, Project, Role, User
+from daing.accounts.models import (
+    AccessLink,
+    FailedAttempt,
+    Membership,
+    Project,
+    Role,
+    User,
+    folded_name,
+)
 from daing.errors import InputError
 
 MOST_WRONG_PASSWORDS = 10
@@ -23,8 +31,7 @@ def create_user(name: str, password: str | None = None) -> User:
         user.full_clean()
     except ValidationError as error:
         raise InputError(f"“{name}” cannot be used. {error.messages[-1]}") from None
-    # Signing in finds names this way, and Postgres then takes a dotless i for an i.
-    if User.objects.filter(username__iexact=user.username).exists():
+    if User.objects.called(user.username):
         raise InputError(f"“{name}” cannot be used. That name is taken.")
     user.save()
     if is_first:
@@ -34,10 +41,9 @@ def create_user(name: str, password: str | None = None) -> User:
 
 
 def user_named(name: str) -> User:
-    try:
-        return User.objects.get_by_natural_key(User.normalize_username(name))
-    except User.DoesNotExist:
-        raise InputError(f"There is no user called “{name}”.") from None
+    if user := User.objects.called(name):
+        return user
+    raise InputError(f"There is no user called “{name}”.")
 
 
 @transaction.atomic
@@ -47,6 +53,14 @@ def set_password(user: User, password: str) -> None:
     user.save(update_fields=["password"])
     user.links.all().delete()
     _wrong_passwords(user.username).delete()
+
+
+@transaction.atomic
+def reset_password(user: User, password: str) -> None:
+    """Also revokes API tokens, since whoever knew the old password could have made one."""
+    if user.has_usable_password():
+        user.api_tokens.all().delete()
+    set_password(user, password)
 
 
 @transaction.atomic
@@ -73,7 +87,5 @@ def _wrong_passwords(name: str) -> QuerySet[FailedAttempt]:
 
 
 def _name_hash(name: str) -> str:
-    # Upper case first, so that every spelling that signs in as one user shares one count.
-    folded = User.normalize_username(name).strip().upper().casefold()
     # People sometimes type their password into the name field.
-    return salted_hmac("sign-in", folded).hexdigest()
+    return salted_hmac("sign-in", folded_name(name)).hexdigest()

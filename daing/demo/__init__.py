@@ -35,7 +35,7 @@ def demo_links() -> dict[str, str]:
 
 def _researcher() -> User:
     """On a new installation this is the owner, so the demo can grow into real work."""
-    return User.objects.filter(username__iexact=DEMO_USER).first() or create_user(DEMO_USER)
+    return User.objects.called(DEMO_USER) or create_user(DEMO_USER)
 
 
 def _is_claimed(user: User) -> bool:

@@ -3,6 +3,7 @@ import re
 from datetime import timedelta
 
 import pytest
+from django.contrib.auth.hashers import make_password
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
@@ -73,6 +74,13 @@ def test_a_reset_signs_other_browsers_out(cli, client_for):
     assert old_browser.get(reverse("projects")).status_code == 302
 
 
+@pytest.mark.parametrize("old_password, status", [("an older password", 401), (None, 200)])
+def test_a_reset_revokes_tokens_but_a_first_password_does_not(cli, api_for, old_password, status):
+    script = api_for(create_user("thida", old_password))
+    Client().post(path_in(cli("user", "reset", "thida").stdout), NEW_PASSWORD)
+    assert script.get("/api/v1/projects/").status_code == status
+
+
 def test_a_reset_link_is_mailed_where_there_is_mail(settings, client, mailoutbox):
     settings.CAN_SEND_MAIL, settings.PUBLIC_URL = True, "https://daing.example"
     User.objects.create(username="thida", email="thida@daing.example")
@@ -113,6 +121,19 @@ def test_a_newcomers_name_cannot_keep_a_user_from_signing_in(project, client):
     create_user("thida", PASSWORD)
     client.post(links.invitation_link(project, Role.VIEWER), {"username": DOTLESS, **NEW_PASSWORD})
     assert sign_in("thida", PASSWORD).status_code == 302
+
+
+def test_case_is_ignored_outside_ascii_too(cli):
+    create_user("élodie", PASSWORD)
+    assert sign_in("Élodie", PASSWORD).status_code == 302
+    assert "taken" in cli("user", "add", "Élodie", check=False).stderr
+
+
+def test_stored_names_that_look_alike_each_sign_in():
+    create_user("thida", PASSWORD)
+    User.objects.create(username=DOTLESS, password=make_password("another password"))
+    assert sign_in("Thida", PASSWORD).status_code == 302
+    assert sign_in(DOTLESS, "another password").status_code == 302
 
 
 def test_the_account_page_gets_no_more_guesses_than_signing_in(client_for):
