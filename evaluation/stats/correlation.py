@@ -33,11 +33,8 @@ def pearson(x: Floats, y: Floats, clusters: Ints) -> Estimate:
         return Estimate(None, note=TOO_FEW)
     jackknife = Jackknife(clusters)
     x, y = _standard(x), _standard(y)
-
-    def covariance(a: Floats, b: Floats) -> Floats:
-        return jackknife.mean(a * b) - jackknife.mean(a) * jackknife.mean(b)
-
-    return _correlation(jackknife, covariance(x, y), covariance(x, x), covariance(y, y))
+    mean_x, mean_y, xy, xx, yy = map(jackknife.mean, (x, y, x * y, x * x, y * y))
+    return _correlation(jackknife, xy - mean_x * mean_y, xx - mean_x**2, yy - mean_y**2)
 
 
 def spearman(x: Floats | Ints, y: Floats | Ints, clusters: Ints) -> Estimate:
@@ -68,13 +65,16 @@ def pairwise_accuracy_within(
     """Of the pairs in one group that people told apart, the share that the metric orders alike."""
     order = np.argsort(groups, kind="stable")
     groups, metric, human = groups[order], metric[order], human[order]
-    told_apart, agreeing = np.zeros((2, len(order)))
+    told_apart, agreeing = np.zeros((2, len(order)), dtype=np.int32)
     # A group holds one translation from each system, so few steps reach every pair.
     step = 1
     while (together := groups[step:] == groups[:-step]).any():
-        preference = np.sign(human[step:] - human[:-step]) * together
-        told_apart[step:] += preference != 0
-        agreeing[step:] += preference * (metric[step:] - metric[:-step]) > 0
+        later, earlier = slice(step, None), slice(-step)
+        is_better = together & (human[later] > human[earlier])
+        is_worse = together & (human[later] < human[earlier])
+        told_apart[later] += is_better | is_worse
+        agreeing[later] += is_better & (metric[later] > metric[earlier])
+        agreeing[later] += is_worse & (metric[later] < metric[earlier])
         step += 1
     if not told_apart.any():
         return Estimate(None, note="the judges told no two systems apart")
@@ -136,25 +136,28 @@ def _pair_counts(groups: Ints, a: Ints, b: Ints) -> tuple[Floats, Floats, Floats
     if b.max() > a.max():
         concordance, untied_b, untied_a = _pair_counts(groups, b, a)
         return concordance, untied_a, untied_b
-    bits, sizes = int(b.max()).bit_length(), totals(groups)[groups]
-    cells = codes(joined(groups, a))
+    sizes, cells = totals(groups)[groups], codes(joined(groups, a))
     tied_a, both = totals(cells)[cells], joined(cells, b)
     order = np.argsort(both)
-    keys = (groups << bits | b)[order]
     # Place stands in for `a` below, and would make pairs that tie on `a` concordant.
-    found = _run_lengths(both[order]) - tied_a[order].astype(np.int64)
-    places, highs = 2 * np.arange(len(a)) + 1, np.zeros(len(a) + 1, dtype=np.int64)
-    for bit in reversed(range(bits)):
+    found = (_run_lengths(both[order]) - tied_a[order]).astype(np.int32)
+    levels, edges = b[order].astype(np.int32), _run_edges(groups[order]).astype(np.int32)
+    places, highs = np.arange(1, 2 * len(a), 2, dtype=np.int32), np.zeros(len(a) + 1, np.int32)
+    for bit in reversed(range(int(b.max()).bit_length())):
         # Points of one group that agree on the higher bits now lie together, in order of `a`.
-        edges = _run_edges(keys >> bit + 1)
-        is_high, lengths = keys >> bit & 1, np.diff(edges)
+        is_high, lengths = levels >> bit & 1, np.diff(edges)
         np.cumsum(is_high, out=highs[1:])
+        before = highs[edges]
         # How many of the block come before the point, less how many come after: all, then high.
         found += is_high * (places - np.repeat(edges[:-1] + edges[1:], lengths))
-        found -= highs[:-1] + highs[1:] - np.repeat(highs[edges[:-1]] + highs[edges[1:]], lengths)
-        moved = np.argsort(is_high.astype(np.uint8), kind="stable")
-        order, keys, found = order[moved], keys[moved], found[moved]
-    return totals(order, found), sizes - tied_a, sizes - totals(order, _run_lengths(keys))
+        found -= highs[:-1] + highs[1:] - np.repeat(before[:-1] + before[1:], lengths)
+        # Low points move in front of high ones, which splits each block in two.
+        moved = np.concatenate((np.flatnonzero(is_high == 0), np.flatnonzero(is_high == 1)))
+        order, levels, found = order[moved], levels[moved], found[moved]
+        edges = np.concatenate((edges - before, len(a) - highs[-1] + before))
+        edges = edges[_run_edges(edges)[:-1]]
+    tied_b = np.repeat(np.diff(edges), np.diff(edges))
+    return totals(order, found), sizes - tied_a, sizes - totals(order, tied_b)
 
 
 def _run_edges(values: Ints) -> Ints:
