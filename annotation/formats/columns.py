@@ -1,10 +1,13 @@
 """What each column of a ratings table holds."""
 
 import unicodedata
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import lru_cache
+from operator import itemgetter
 
 from annotation.formats.scores import NOT_APPLICABLE, NOT_RATED, number_in
+from annotation.formats.spelling import plain_id, visible
 from corpora.formats.grid import Grid
 from corpora.formats.headers import alias_table, meaning_of, normalise_header
 from corpora.text.languages import normalise_language
@@ -77,6 +80,8 @@ class Columns:
     """By criterion. With a `criterion` column, the one score column."""
     tags: dict[str, int] = field(default_factory=dict)
     unused: list[str] = field(default_factory=list)
+    ids_restart: bool = False
+    """It takes the document and the id to name a segment."""
 
 
 def find_columns(grid: Grid, *, is_nominal: bool) -> Columns:
@@ -97,8 +102,20 @@ def find_columns(grid: Grid, *, is_nominal: bool) -> Columns:
     for role in ("segment", "judge"):
         if role not in columns.roles:
             raise _missing(grid, role)
+    columns.ids_restart = _ids_restart_in_each_document(grid, columns)
     _sort_others(grid, columns, others, is_nominal)
     return columns
+
+
+def _ids_restart_in_each_document(grid: Grid, columns: Columns) -> bool:
+    """Every document begins with the same id. One id in two documents is otherwise a mistake."""
+    if "document" not in columns.roles:
+        return False
+    ids: dict[str, set[str]] = defaultdict(set)
+    for row in grid.rows:
+        ids[row.cells[columns.roles["document"]]].add(plain_id(row.cells[columns.roles["segment"]]))
+    ids.pop("", None)
+    return len(ids) > 1 and bool(set.intersection(*ids.values()) & {"0", "1"})
 
 
 def _assign(grid: Grid, columns: Columns, role: str, index: int) -> None:
@@ -147,16 +164,16 @@ def _sort_others(grid: Grid, columns: Columns, others: list[int], is_nominal: bo
 
 def _is_mostly_numbers(grid: Grid, index: int) -> bool:
     """Mostly, so that a slip in one cell is reported instead of hiding the whole criterion."""
-    cells = [row.cells[index].casefold() for row in grid.rows]
+    cells = [visible(row.cells[index]).casefold() for row in grid.rows]
     filled = [cell for cell in cells if cell not in NOT_RATED and cell not in NOT_APPLICABLE]
     return bool(filled) and 2 * sum(number_in(cell) is not None for cell in filled) >= len(filled)
 
 
 def _is_same_within_segments(grid: Grid, columns: Columns, index: int) -> bool:
-    seen: dict[str, str] = {}
-    filled = [
-        (r.cells[columns.roles["segment"]], r.cells[index]) for r in grid.rows if r.cells[index]
-    ]
+    roles = ("document", "segment") if columns.ids_restart else ("segment",)
+    segment_of = itemgetter(*(columns.roles[role] for role in roles))
+    seen: dict[object, str] = {}
+    filled = [(segment_of(row.cells), row.cells[index]) for row in grid.rows if row.cells[index]]
     return bool(filled) and all(seen.setdefault(key, cell) == cell for key, cell in filled)
 
 

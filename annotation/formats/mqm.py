@@ -14,7 +14,7 @@ from annotation.formats.records import (
     SegmentRecord,
 )
 from corpora.formats.files import InputFile
-from corpora.formats.grid import Grid, read_grid
+from corpora.formats.grid import Grid, read_grid, restore_whole_numbers
 from corpora.formats.headers import alias_table, normalise_header
 
 _ROLES = alias_table(
@@ -51,6 +51,10 @@ def read_mqm(file: InputFile, options: RatingOptions) -> RatingsFile:
     roles = _roles(grid)
     result = RatingsFile(file.name, "mqm", len(grid.rows), notes=list(grid.notes))
     result.criteria["mqm"] = CriterionRecord(kind="spans", lower_is_better=True)
+    # Daing's own export has its ids exactly as they are stored.
+    if "provenance" not in roles:
+        for role in roles.keys() & {"id", "number"}:
+            result.ids_lost_point |= restore_whole_numbers(grid.rows, roles[role])
     rows = [(row.number, _by_role(row.cells, roles)) for row in grid.rows]
     keys = _segment_keys(_place(cells) for _, cells in rows)
     ratings: dict[tuple[str, str, str], RatingRecord] = {}
@@ -97,9 +101,9 @@ def _segment_keys(places: Iterable[Place]) -> dict[Place, str]:
     distinct = list(dict.fromkeys(places))
     for parts in ((2,), (0, 1), (0, 2)):
         keys = {place: ":".join(filter(None, (place[i] for i in parts))) for place in distinct}
-        if len(set(keys.values())) == len(distinct):
+        if len(set(keys.values()) - {""}) == len(distinct):
             return keys
-    return {place: ":".join(place) for place in distinct}
+    return {place: ":".join(place) if any(place) else "" for place in distinct}
 
 
 def _add_row(result: RatingsFile, rating: RatingRecord, row: int, cells: dict[str, str]) -> None:

@@ -118,6 +118,8 @@ class RatingsFile:
     notes: list[str] = field(default_factory=list)
     languages: tuple[str, str] = ("", "")
     ids_begin_with_judge: bool = False
+    ids_lost_point: bool = False
+    """The file wrote every id like `7.0`, and they were read like `7`."""
     is_simulated: bool = False
     is_model_written: bool = False
 

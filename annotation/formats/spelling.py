@@ -4,7 +4,9 @@ import re
 import unicodedata
 from functools import lru_cache
 
-_INVISIBLE = re.compile(r"[\s\u200b\u200c\ufeff]+")
+from corpora.text.letters import INVISIBLE
+
+_INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _DIGIT = re.compile(r"\d")
 _WHOLE_NUMBER = re.compile(r"(\d+)\.0")
 
@@ -14,13 +16,24 @@ def same_text(first: str, second: str) -> bool:
 
 
 def _bare(text: str) -> str:
-    return _INVISIBLE.sub("", unicodedata.normalize("NFC", text))
+    return unicodedata.normalize("NFC", "".join(visible(text).split()))
+
+
+def visible(text: str) -> str:
+    """Without the zero-width marks that Burmese keyboards leave, and with single spaces."""
+    return " ".join(_INVISIBLE.sub("", text).split())
 
 
 @lru_cache(maxsize=4096)
+def plain_digits(text: str) -> str:
+    """`၇` and `７` are `7`."""
+    text = unicodedata.normalize("NFKC", visible(text))
+    return _DIGIT.sub(lambda digit: str(int(digit[0])), text)
+
+
 def plain_id(text: str) -> str:
-    """`၇`, `７` and a data frame's `7.0` are all `7`. `007` is not."""
-    text = _DIGIT.sub(lambda digit: str(int(digit[0])), unicodedata.normalize("NFKC", text))
+    """`၇` and a data frame's `7.0` are both `7`. `007` is not."""
+    text = plain_digits(text)
     return match[1] if (match := _WHOLE_NUMBER.fullmatch(text)) else text
 
 

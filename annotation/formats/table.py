@@ -1,5 +1,6 @@
 """A spreadsheet of ratings: a row for each rating, or for each translation and judge."""
 
+import re
 from collections import defaultdict
 from itertools import islice
 
@@ -16,12 +17,13 @@ from annotation.formats.records import (
     SegmentRecord,
 )
 from annotation.formats.scores import NOT_APPLICABLE, NOT_RATED, could_be_thousands, number_in
-from annotation.formats.spelling import plain_id, plain_name, same_text
+from annotation.formats.spelling import plain_digits, plain_id, plain_name, same_text, visible
 from corpora.formats.files import InputFile
-from corpora.formats.grid import Grid, read_grid
+from corpora.formats.grid import Grid, read_grid, restore_whole_numbers
 from daing.errors import InputError
 
 MOST_EXAMPLES = 20
+_SUBNUMBERED = re.compile(r"\d+\.(?!0$)\d+")
 
 
 def read_table(file: InputFile, options: RatingOptions) -> RatingsFile:
@@ -48,13 +50,20 @@ class _Reader:
         scores = [row.cells[index] for row in grid.rows for index in columns.scores.values()]
         self.has_decimal_commas = any("," in s and not could_be_thousands(s) for s in scores)
         self.reasons, self.result.languages = rows_to_leave_out(grid, columns, options)
-        self.ids_restart = _ids_restart_in_each_document(grid, columns)
+        rows, ids = [r for r in grid.rows if r.number not in self.reasons], columns.roles["segment"]
+        if not self.is_export:
+            self.result.ids_lost_point = restore_whole_numbers(rows, ids)
+            if "document" in columns.roles:
+                restore_whole_numbers(rows, columns.roles["document"])
+        # Beside 1.1, the ids 1 and 1.0 may be two segments.
+        is_subnumbered = any(_SUBNUMBERED.fullmatch(row.cells[ids]) for row in rows)
+        self.plain_id = plain_digits if is_subnumbered else plain_id
 
     def read(self, row: int, cells: list[str]) -> None:
         if row in self.reasons:
             return
         named = {role: cells[index] for role, index in self.columns.roles.items()}
-        scores = {key: cells[index] for key, index in self.columns.scores.items()}
+        scores = {key: visible(cells[index]) for key, index in self.columns.scores.items()}
         if named.get("note", "").casefold() in NOT_APPLICABLE and "criterion" in named:
             scores["score"] = scores["score"] or "n/a"
         scores = {key: text for key, text in scores.items() if not self._is_blank(text)}
@@ -94,7 +103,7 @@ class _Reader:
         """`Google` and `google` are one system, unless Daing itself told them apart."""
         if self.is_export:
             return name
-        plain = plain_id(name) if role == "segment" else plain_name(name)
+        plain = self.plain_id(name) if role == "segment" else plain_name(name)
         first = self.spellings.setdefault((role, plain), name)
         if first != name:
             self.respelt[f"“{name}” as “{first}”"] = None
@@ -102,7 +111,13 @@ class _Reader:
 
     def _segment(self, row: int, named: dict[str, str], cells: list[str]) -> str:
         key = self._spelling("segment", named["segment"])
-        key = f"{named['document']}:{key}" if self.ids_restart else key
+        if self.columns.ids_restart:
+            if not named["document"]:
+                raise InputError(
+                    "The document is empty. Segment ids restart in each document, so fill it in "
+                    "on every row."
+                )
+            key = f"{named['document']}:{key}"
         if key not in self.result.segments:
             self.result.segments[key] = SegmentRecord(row)
         segment = self.result.segments[key]
@@ -143,19 +158,8 @@ class _Reader:
         if self.respelt:
             examples = ", ".join(islice(self.respelt, MOST_EXAMPLES))
             self.result.notes.append(f"Other spellings of one name or id were merged: {examples}.")
-        if self.ids_restart:
+        if self.columns.ids_restart:
             self.result.notes.append("Segment ids restart in each document, so both form the id.")
         if self.columns.unused:
             self.result.notes.append(f"Columns not used: {', '.join(self.columns.unused)}.")
         return self.result
-
-
-def _ids_restart_in_each_document(grid: Grid, columns: Columns) -> bool:
-    """Every document begins with the same id. One id in two documents is otherwise a mistake."""
-    if "document" not in columns.roles:
-        return False
-    ids: dict[str, set[str]] = defaultdict(set)
-    for row in grid.rows:
-        ids[row.cells[columns.roles["document"]]].add(row.cells[columns.roles["segment"]])
-    ids.pop("", None)
-    return len(ids) > 1 and bool(set.intersection(*ids.values()) & {"0", "1"})

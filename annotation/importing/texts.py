@@ -83,6 +83,8 @@ def _differs(text: str, stored: Sequence[str]) -> bool:
 def _match_ids(file: RatingsFile, dataset: Dataset) -> None:
     """An id that the dataset lacks may be one of its ids, written with other digits."""
     keys = set(dataset.segments.values_list("key", flat=True))
+    if file.ids_lost_point:
+        file.rename_segments({key: f"{key}.0" for key in file.segments if f"{key}.0" in keys})
     if not (missing := file.segments.keys() - keys):
         return
     spare = {plain_id(key): key for key in sorted(keys - file.segments.keys())}

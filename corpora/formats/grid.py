@@ -19,6 +19,7 @@ Known = Callable[[str], object]
 """Says whether a cell is a column name that the caller expects."""
 
 _TOP_ROWS = 30
+_WHOLE_NUMBER = re.compile(r"\d+\.0")
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
 
 
@@ -84,6 +85,16 @@ def read_grid(
     grid.delimiter = delimiter
     _check_row_lengths(grid)
     return _squared(grid)
+
+
+def restore_whole_numbers(rows: Sequence[Row], column: int) -> bool:
+    """Data frames write the ids 1, 2 as 1.0, 2.0. Beside any other id, `1.0` may be meant."""
+    filled = [row.cells for row in rows if row.cells[column]]
+    if not all(_WHOLE_NUMBER.fullmatch(cells[column]) for cells in filled):
+        return False
+    for cells in filled:
+        cells[column] = cells[column].removesuffix(".0")
+    return bool(filled)
 
 
 def _from_workbook(file: InputFile, known: Known, header_row: int | None, sheet: str) -> Grid:

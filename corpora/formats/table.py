@@ -1,6 +1,5 @@
 """A dataset as a table: a row for each segment, or for each segment and system."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -17,7 +16,7 @@ from corpora.formats.corpus import (
 )
 from corpora.formats.damage import LOST_BURMESE, looks_lost
 from corpora.formats.files import InputFile, distinct_names
-from corpora.formats.grid import Grid, Row, read_grid
+from corpora.formats.grid import Grid, Row, read_grid, restore_whole_numbers
 from corpora.formats.headers import meaning_of, normalise_header
 from corpora.formats.roles import NAMED_ROLES, ROLES, RoleGuesser, variety_of
 from corpora.formats.scripts import same_language, sample_of, share_in_language
@@ -137,13 +136,6 @@ def _check_uses(grid: Grid, uses: Sequence[ColumnUse]) -> None:
         raise refuse('The columns "system" and "translation" go together, but one is missing.')
 
 
-def _restore_whole_numbers(rows: Sequence[Row], column: int) -> None:
-    """Data frames write the ids 1, 2 as 1.0, 2.0, which would match no other file's."""
-    if all(re.fullmatch(r"(\d+\.0)?", row.cells[column]) for row in rows):
-        for row in rows:
-            row.cells[column] = row.cells[column].removesuffix(".0")
-
-
 class _TableReader:
     def __init__(
         self, grid: Grid, uses: Sequence[ColumnUse], corpus: Corpus, options: ReadOptions
@@ -160,8 +152,8 @@ class _TableReader:
 
     def entries(self) -> Iterator[Entry]:
         rows = self._rows_in_direction()
-        if "segment" in self.single:
-            _restore_whole_numbers(rows, self.single["segment"])
+        for role in self.single.keys() & {"segment", "document"}:
+            restore_whole_numbers(rows, self.single[role])
         if "system" in self.single:
             yield from self._from_row_each(rows)
             return

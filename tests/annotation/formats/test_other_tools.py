@@ -159,3 +159,12 @@ def test_pearmut_keeps_current_work_and_counts_spans_in_code_points(text):
 def test_a_damaged_pearmut_line_is_named(second_line, cause):
     with pytest.raises(InputError, match=f"row 2: .*{cause}"):
         read(json.dumps(entry("u1", 1)) + "\n" + second_line)
+
+
+@pytest.mark.parametrize(
+    ("columns", "cells", "key"),
+    [("seg_id", "7.0", "7"), ("doc\tdoc_id", "d\t7", "d:7"), ("doc\tdoc_id", "d\t7.0", "d:7")],
+)
+def test_an_mqm_segment_has_the_same_id_alone_or_from_a_data_frame(columns, cells, key):
+    result = read(f"system\t{columns}\trater\tcategory\tseverity\nA\t{cells}\tr\tOther\tMinor\n")
+    assert list(result.segments) == [key]

@@ -135,6 +135,7 @@ def test_a_second_rating_by_the_same_judge_follows_the_chosen_rule(policy, value
         ("item;judge;score\n1;a;1,234\n", 2, "1.234 or 1234"),
         ("item,judge,score\n1,a,2\n1,a,3\n", 3, "in row 2"),
         ("item,judge,score\n1,a,2\n,b,3\n", 3, "segment is empty"),
+        ("doc,item,judge,score\na,1,h,3\n,2,h,4\nb,1,h,4\n,2,h,4\n", 3, "document is empty"),
         ("item,judge,score\n1,????????,2\n", 2, "question marks"),
         ("item,judge,score\n1,a\0,2\n", 2, "NUL"),
         ("item,judge,score,source\n1,a,2,cat\n1,b,2,dog\n", 3, "another source"),
@@ -164,3 +165,35 @@ def test_a_scale_may_be_negative_and_must_run_upwards():
     assert [parse_scale(t) for t in ("1-5", "-25-0", "-3 to -1")] == [(1, 5), (-25, 0), (-3, -1)]
     with pytest.raises(InputError, match="not a scale"):
         parse_scale("5-1")
+
+
+@pytest.mark.parametrize(
+    ("typed", "ids"),
+    [
+        ("1.0 2.0 10.0", "1 2 10"),
+        ("1.0 2.0 Total", "1 2"),
+        ("1 1.0 2", "1 1 2"),
+        ("1 1\u200b", "1 1"),
+        ("1.0 1.1 1.10", "1.0 1.1 1.10"),
+        ("1 1.0 1.1", "1 1.0 1.1"),
+    ],
+)
+def test_a_whole_id_loses_its_point_unless_the_point_may_be_meant(typed, ids):
+    rows = "".join(f"{key},judge {number},3\n" for number, key in enumerate(typed.split()))
+    assert [r.segment for r in read("item,judge,score\n" + rows).ratings] == ids.split()
+
+
+@pytest.mark.parametrize(("typed", "key"), [("1", "1"), ("1.0", "1"), ("၁", "၁")])
+def test_ids_that_restart_keep_their_tags_however_they_are_written(typed, key):
+    result = read(f"doc,item,domain,judge,score\na,{typed},news,h,3\nb,{typed},chat,h,4\n")
+    assert {name: segment.tags for name, segment in result.segments.items()} == {
+        f"a:{key}": {"domain": "news"},
+        f"b:{key}": {"domain": "chat"},
+    }
+
+
+def test_zero_width_marks_and_spacing_change_no_score_or_category():
+    result = read("item,judge,style\n1,a,3\u200b\n2,a,\u200b\n")
+    assert plain(result) == [("1", "system", "a", "style", 3)]
+    words = "item,judge,score\n1,a,Word order\n2,a,word  order\n3,a,word order\u200b\n"
+    assert read(words, nominal=True).criteria["score"].labels == ["word order"]

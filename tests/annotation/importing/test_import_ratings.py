@@ -54,6 +54,12 @@ def test_importing_a_file_twice_adds_nothing_twice(load):
     assert (len(stored()), Dataset.objects.count()) == (3, 1)
 
 
+def test_an_id_with_a_point_goes_to_the_stored_segment_that_has_it(load):
+    load(HEADER + "1,A,Hla,1\n1.0,A,Hla,2\n1.1,A,Hla,3\n2,A,Hla,4\n")
+    load(HEADER + "1.0,A,Mya,5\n2.0,A,Mya,5\n3.0,A,Mya,5\n")
+    assert [key for key, _, judge, _ in stored() if judge == "J02"] == ["1.0", "2", "3"]
+
+
 def test_each_judges_file_can_be_added_to_the_same_campaign(load):
     load(FIRST)
     campaign = load(HEADER + "1,a,Mya,3\n3,C,Mya,1\n").campaign

@@ -264,3 +264,8 @@ def test_swapped_languages_are_noticed_unless_the_researcher_insists():
 def test_columns_named_after_languages_serve_either_direction():
     [entry] = read({"a.csv": f"Burmese,English\n{HELLO},Hello.\n"}, ("en", "my")).entries
     assert (entry.source, entry.references) == ("Hello.", {"reference": HELLO})
+
+
+def test_a_data_frames_documents_are_whole_numbers_again():
+    corpus = read({"frame.csv": f"segment,document,source\n1,80188.0,{HELLO}\n2,,{RAIN}\n"})
+    assert [entry.document for entry in corpus.entries] == ["80188", ""]
