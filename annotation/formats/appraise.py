@@ -19,7 +19,7 @@ from corpora.formats.files import InputFile
 from corpora.formats.grid import Row, read_grid
 from daing.errors import InputError
 
-ITEM_TYPES = ("TGT", "BAD", "REF", "CHK")
+_ITEM_TYPES = ("TGT", "BAD", "REF", "CHK")
 _FEWEST_COLUMNS = 9
 
 
@@ -42,7 +42,7 @@ class _Line(NamedTuple):
 
 
 def is_appraise_row(cells: list[str]) -> bool:
-    return len(cells) >= _FEWEST_COLUMNS and cells[3].upper() in ITEM_TYPES
+    return len(cells) >= _FEWEST_COLUMNS and cells[3].upper() in _ITEM_TYPES
 
 
 def read_appraise(file: InputFile, options: RatingOptions) -> RatingsFile:

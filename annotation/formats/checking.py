@@ -13,7 +13,7 @@ MAX_CATEGORIES = 200
 _LONGEST = {
     "segment": limits.MAX_ID_CHARACTERS,
     "document": limits.MAX_ID_CHARACTERS,
-    "tag": limits.MAX_ID_CHARACTERS,
+    "tag’s name": limits.MAX_ID_CHARACTERS,
     "system": limits.MAX_NAME_CHARACTERS,
     "judge": 200,
     "criterion": 100,
@@ -41,7 +41,7 @@ def check(result: RatingsFile) -> None:
     for things, (count, limit) in counts.items():
         if count > limit:
             raise result.error(f"There are {count:,} {things}. The limit is {limit:,}.")
-    seen = set()
+    seen = {("source", text) for text in _only_asking(result)}
     for row, what, text in _texts(result):
         if (what, text) not in seen:
             seen.add((what, text))
@@ -55,12 +55,22 @@ def check_scales(result: RatingsFile) -> None:
         _check_answer(result, rating)
 
 
+def _only_asking(result: RatingsFile) -> list[str]:
+    """A post can be just "????". Burmese that was lost would be lost from most sources."""
+    sources = [segment.source for segment in result.segments.values() if segment.source]
+    asking = [
+        text for text in sources if len(text) <= limits.MAX_CHARACTERS and not text.strip("?!")
+    ]
+    return asking if 2 * len(asking) <= len(sources) else []
+
+
 def _texts(result: RatingsFile) -> Iterator[tuple[int, str, str]]:
     for key, segment in result.segments.items():
         yield segment.row, "segment", key
         for part in ("document", "source", "reference"):
             yield segment.row, part, getattr(segment, part)
-        for text in (*segment.tags, *segment.tags.values()):
+        for name, text in segment.tags.items():
+            yield segment.row, "tag’s name", name
             yield segment.row, "tag", text
     for rating in result.ratings:
         for part in ("system", "judge", "criterion", "comment"):

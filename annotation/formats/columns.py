@@ -88,7 +88,8 @@ def find_columns(grid: Grid, *, is_nominal: bool) -> Columns:
     if grid.header_row is None:
         raise grid.error("No row names the columns. They should be: segment, system, judge, score.")
     columns = Columns()
-    is_export = {"screen", "slot", "better"} <= set(map(normalise_header, grid.header))
+    names = set(map(normalise_header, grid.header))
+    is_export = {"screen", "slot", "better", "score"} <= names
     exported = alias_table(dict.fromkeys(DAING_COLUMNS if is_export else (), ()))
     others = []
     for index, header in enumerate(grid.header):
@@ -102,6 +103,8 @@ def find_columns(grid: Grid, *, is_nominal: bool) -> Columns:
     for role in ("segment", "judge"):
         if role not in columns.roles:
             raise _missing(grid, role)
+    if "note" in columns.roles and "criterion" not in columns.roles:
+        columns.unused.append(grid.header[columns.roles.pop("note")])
     columns.ids_restart = _ids_restart_in_each_document(grid, columns)
     _sort_others(grid, columns, others, is_nominal)
     return columns

@@ -17,9 +17,7 @@ _MARK_TYPES = [str, int, int, str, str, str]
 
 def criterion_from(cells: Mapping[str, str]) -> CriterionRecord:
     kind = cells.get("type", "").casefold()
-    weights = _json(cells, "weights", dict) or {}
-    if any(json_number(weight) is None for weight in weights.values()):
-        raise InputError("The “weights” must be numbers.")
+    weights = weights_from(cells)
     return CriterionRecord(
         kind=kind if kind in ("spans", "rank") else "scale",
         scale=parse_scale(cells["scale"]) if cells.get("scale") else None,
@@ -27,6 +25,13 @@ def criterion_from(cells: Mapping[str, str]) -> CriterionRecord:
         is_nominal=kind == "nominal",
         weights=weights if kind == "spans" else {},
     )
+
+
+def weights_from(cells: Mapping[str, str]) -> dict[str, float]:
+    weights = _json(cells, "weights", dict) or {}
+    if any(json_number(weight) is None for weight in weights.values()):
+        raise InputError("The “weights” must be numbers.")
+    return weights
 
 
 def read_provenance(result: RatingsFile, cell: str) -> None:
@@ -56,9 +61,7 @@ def with_details(
         return beside
     marked = rating
     if result.criteria[rating.criterion].kind != "spans" and cells.get("errors"):
-        spans = criterion_from(
-            {"type": "spans", "better": "lower", "weights": cells.get("weights", "")}
-        )
+        spans = CriterionRecord(kind="spans", lower_is_better=True, weights=weights_from(cells))
         result.criteria.setdefault(ESA_SPANS, spans)
         marked = replace(rating, criterion=ESA_SPANS, value=None, not_applicable=False)
         beside.append(marked)

@@ -16,6 +16,7 @@ from annotation.formats.records import (
 from corpora.formats.files import InputFile
 from corpora.formats.grid import Grid, read_grid, restore_whole_numbers
 from corpora.formats.headers import alias_table, normalise_header
+from daing.errors import InputError
 
 _ROLES = alias_table(
     {
@@ -67,9 +68,10 @@ def read_mqm(file: InputFile, options: RatingOptions) -> RatingsFile:
             ratings[who] = RatingRecord(row, *who, "mqm", marks=[])
         _add_row(result, ratings[who], row, cells)
     if rows:
-        result.criteria["mqm"].weights = exported.criterion_from(
-            rows[0][1] | {"type": "spans"}
-        ).weights
+        try:
+            result.criteria["mqm"].weights = exported.weights_from(rows[0][1])
+        except InputError as error:
+            raise result.error(error.message, rows[0][0]) from None
     result.ratings = list(ratings.values())
     return result
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable
 
-from annotation.formats import checking
-from annotation.formats.appraise import ITEM_TYPES, read_appraise
-from annotation.formats.mqm import read_mqm
+from annotation.formats import checking, columns, mqm
+from annotation.formats.appraise import is_appraise_row, read_appraise
 from annotation.formats.pearmut import read_pearmut
 from annotation.formats.records import RatingOptions, RatingsFile
+from annotation.formats.scores import number_in
 from annotation.formats.table import read_table
 from corpora.formats.files import InputFile, decode
 from corpora.formats.workbook import is_workbook, read_sheets
@@ -15,7 +15,7 @@ from daing.errors import InputError
 
 READERS: dict[str, Callable[[InputFile, RatingOptions], RatingsFile]] = {
     "table": read_table,
-    "mqm": read_mqm,
+    "mqm": mqm.read_mqm,
     "appraise": read_appraise,
     "pearmut": read_pearmut,
 }
@@ -61,8 +61,18 @@ def _guess_format(file: InputFile) -> str:
         cells = [cell.strip('" ').casefold() for cell in row]
         if {"score", "rating", "criterion"} & set(cells):
             return "table"
-        if {"category", "severity"} <= set(cells) or _SEVERITIES & set(cells[8:9]):
+        if {"category", "severity"} <= set(map(mqm.role_of, cells)):
             return "mqm"
-        if len(cells) >= 9 and cells[3].upper() in ITEM_TYPES:
+        if _is_table_header(cells):
+            return "table"
+        if _SEVERITIES & set(cells[8:9]):
+            return "mqm"
+        if is_appraise_row(cells):
             return "appraise"
     return "table"
+
+
+def _is_table_header(cells: list[str]) -> bool:
+    """A table's own cells may say "ref" or "neutral" just where another format does."""
+    roles = set(filter(None, map(columns.role_of, cells)))
+    return "segment" in roles and len(roles) > 1 and all(number_in(cell) is None for cell in cells)

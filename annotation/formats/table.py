@@ -64,7 +64,7 @@ class _Reader:
             return
         named = {role: cells[index] for role, index in self.columns.roles.items()}
         scores = {key: visible(cells[index]) for key, index in self.columns.scores.items()}
-        if named.get("note", "").casefold() in NOT_APPLICABLE and "criterion" in named:
+        if named.get("note", "").casefold() in NOT_APPLICABLE:
             scores["score"] = scores["score"] or "n/a"
         scores = {key: text for key, text in scores.items() if not self._is_blank(text)}
         if not scores and not named.get("error_tags"):

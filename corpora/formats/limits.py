@@ -9,7 +9,7 @@ MAX_UNPACKED_BYTES = 1024 * MEGABYTE
 MAX_FILES = 100
 MAX_SEGMENTS = 500_000
 MAX_CHARACTERS = 10_000
-"""One source, reference or translation."""
+"""One source, reference or translation, or a tag's value."""
 MAX_ROWS = 5_000_000
 """Above MAX_SEGMENTS, because a table may have a row for each system or rating."""
 MAX_COLUMNS = 500
@@ -19,6 +19,6 @@ MAX_SYSTEMS = 200
 MAX_XML_DEPTH = 100
 
 MAX_ID_CHARACTERS = 500
-"""The id of a segment or document, and a tag's value."""
+"""The id of a segment or document."""
 MAX_NAME_CHARACTERS = 100
 """The name of a system, reference or tag."""

@@ -168,3 +168,8 @@ def test_a_damaged_pearmut_line_is_named(second_line, cause):
 def test_an_mqm_segment_has_the_same_id_alone_or_from_a_data_frame(columns, cells, key):
     result = read(f"system\t{columns}\trater\tcategory\tseverity\nA\t{cells}\tr\tOther\tMinor\n")
     assert list(result.segments) == [key]
+
+
+def test_damaged_mqm_weights_are_refused_with_their_row():
+    with pytest.raises(InputError, match="upload, row 2: The “weights”"):
+        read("system\tseg_id\trater\tcategory\tseverity\tweights\nA\t1\tr\tOther\tMinor\tx\n")

@@ -136,6 +136,8 @@ def test_a_second_rating_by_the_same_judge_follows_the_chosen_rule(policy, value
         ("item,judge,score\n1,a,2\n1,a,3\n", 3, "in row 2"),
         ("item,judge,score\n1,a,2\n,b,3\n", 3, "segment is empty"),
         ("doc,item,judge,score\na,1,h,3\n,2,h,4\nb,1,h,4\n,2,h,4\n", 3, "document is empty"),
+        ("item,judge,score,source\n1,a,2,????????\n2,a,2,??????\n", 2, "question marks"),
+        ("item,judge,adequacy,screen,slot,better,type\n1,a,ok,,,,nominal\n", 2, "not a number"),
         ("item,judge,score\n1,????????,2\n", 2, "question marks"),
         ("item,judge,score\n1,a\0,2\n", 2, "NUL"),
         ("item,judge,score,source\n1,a,2,cat\n1,b,2,dog\n", 3, "another source"),
@@ -197,3 +199,25 @@ def test_zero_width_marks_and_spacing_change_no_score_or_category():
     assert plain(result) == [("1", "system", "a", "style", 3)]
     words = "item,judge,score\n1,a,Word order\n2,a,word  order\n3,a,word order\u200b\n"
     assert read(words, nominal=True).criteria["score"].labels == ["word order"]
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("item,doc,source,ref,system,mt,judge,adequacy,mood", "1,d,s,r,ref,t,h,3,calm"),
+        ("item,doc,source,system,mt,judge,adequacy,human,mood", "1,d,s,ref,t,h,3,r,calm"),
+        ("item,doc,source,human,system,mt,judge,adequacy,mood", "1,d,s,r,ref,t,h,3,neutral"),
+    ],
+)
+def test_a_wide_table_is_not_taken_for_another_tools_file(header, row):
+    assert plain(read(f"{header}\n{row}\n")) == [("1", "ref", "h", "adequacy", 3)]
+
+
+def test_text_that_a_dataset_may_hold_is_accepted_beside_its_ratings():
+    story = "word " * 200 + "end"
+    result = read(f"item,source,tag:story,judge,score\n1,????,{story},h,3\n2,ဟုတ်ကဲ့,,h,4\n")
+    assert (result.segments["1"].source, result.segments["1"].tags) == ("????", {"story": story})
+
+
+def test_a_column_of_notes_is_not_dropped_in_silence():
+    assert read("item,judge,score,Notes\n1,h,3,odd\n").notes == ["Columns not used: Notes."]
