@@ -73,13 +73,16 @@ class RoleGuesser:
             return "text"
         if _REFERENCE.fullmatch(header) and not _TAG_WORDS.search(header):
             return "reference"
+        is_source = same_language(header, self.source_language, other=self.target_language)
+        if is_source or same_language(header, self.target_language):
+            return "in-source" if is_source else "target"
         words = _words_of(header)
         for language, role in (
             (self.source_language, "in-source"),
             (self.target_language, "target"),
         ):
             rest = [word for word in words if not same_language(word, language)]
-            if same_language(header, language) or (len(rest) < len(words) and not rest):
+            if words and not rest:
                 return role
             if len(rest) < len(words):
                 meaning = meaning_of("".join(rest))

@@ -37,12 +37,23 @@ def scripts_differ(one: str, other: str) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def same_language(name: str, language: str) -> bool:
-    """Whether a code or name, as a file gives it, means this language in any region."""
+def same_language(name: str, language: str, *, other: str = "") -> bool:
+    """Whether a code or name, as a file gives it, means this language in any region.
+
+    From pt-BR into pt-PT, the code of the `other` side does not.
+    """
     try:
-        return base_language(normalise_language(name)) == base_language(language)
+        code = normalise_language(name)
     except InputError:
         return False
+    return code == language or (code != other and base_language(code) == base_language(language))
+
+
+def same_direction(stated: tuple[str, str], source: str, target: str) -> bool:
+    """Whether a file's source and target languages are these. It may leave either unsaid."""
+    return (not stated[0] or same_language(stated[0], source, other=target)) and (
+        not stated[1] or same_language(stated[1], target, other=source)
+    )
 
 
 @lru_cache(maxsize=64)

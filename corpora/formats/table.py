@@ -19,7 +19,7 @@ from corpora.formats.files import InputFile, distinct_names
 from corpora.formats.grid import Grid, Row, read_grid, restore_whole_numbers
 from corpora.formats.headers import meaning_of, normalise_header
 from corpora.formats.roles import NAMED_ROLES, ROLES, RoleGuesser, variety_of
-from corpora.formats.scripts import same_language, sample_of, share_in_language
+from corpora.formats.scripts import same_direction, sample_of, share_in_language
 from corpora.text.languages import language_name
 from daing.errors import InputError
 
@@ -240,8 +240,7 @@ class _TableReader:
 
         def fits(row: Row, source: str, target: str) -> bool:
             stated = (self.cell(row, "source-language"), self.cell(row, "target-language"))
-            pairs = zip(stated, (source, target), strict=True)
-            return all(not name or same_language(name, language) for name, language in pairs)
+            return same_direction(stated, source, target)
 
         if self.options.keep_languages:
             return self.grid.rows

@@ -43,14 +43,15 @@ def _entry(
     file: InputFile, unit: Element, texts: Sequence[tuple[str, str]], corpus: Corpus
 ) -> Entry:
     key = unit.get("tuid")
-    sources = (text for code, text in texts if same_language(code, corpus.source_language))
+    source, target = corpus.source_language, corpus.target_language
+    sources = (text for code, text in texts if same_language(code, source, other=target))
     entry = Entry(file.name, unit.line, key, next(sources, ""), key.rpartition(":")[0])
     entry.tags = {
         name.lower().removeprefix("x-"): value
         for note in unit.find("prop")
         if (name := note.get("type")) and (value := note.text())
     }
-    targets = [(code, text) for code, text in texts if same_language(code, corpus.target_language)]
+    targets = [(code, text) for code, text in texts if same_language(code, target, other=source)]
     by_region = len(targets) > 1 and len({code for code, _ in targets}) == len(targets)
     for number, (code, text) in enumerate(targets, 1):
         variety = variety_of(code) if by_region else ""

@@ -6,7 +6,7 @@ from corpora.formats import limits
 from corpora.formats.corpus import FIRST_REFERENCE, TOO_MANY_SEGMENTS, Corpus, Entry, ReadOptions
 from corpora.formats.files import InputFile
 from corpora.formats.markup import Element, read_units
-from corpora.formats.scripts import same_language
+from corpora.formats.scripts import same_direction
 from daing.errors import InputError
 
 _UNTRANSLATED = ("new", "needs-translation")
@@ -63,7 +63,7 @@ def _is_reversed(file: InputFile, unit: Element, corpus: Corpus) -> bool:
     )
     wanted = (corpus.source_language, corpus.target_language)
     for languages in (wanted, wanted[::-1]):
-        if all(not a or same_language(a, b) for a, b in zip(stated, languages, strict=True)):
+        if same_direction(stated, *languages):
             note = (
                 f"{file.name}: The languages are swapped: the file is {' to '.join(stated)}, "
                 "so its targets were taken as the sources."

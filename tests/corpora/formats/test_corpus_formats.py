@@ -115,3 +115,20 @@ def test_wmt_joins_sides_by_segment_id_and_leaves_other_languages_out():
     ]
     with pytest.raises(SwappedLanguages):
         read({"a.xml": wmt}, ("en", "my"))
+
+
+VARIETIES = {
+    "a.tmx": '<tmx><tu><tuv xml:lang="pt-PT"><seg>O autocarro.</seg></tuv>'
+    '<tuv xml:lang="pt-BR"><seg>O ônibus.</seg></tuv></tu></tmx>',
+    "a.xlf": '<xliff><file source-language="pt-PT" target-language="pt-BR"><trans-unit>'
+    "<source>O autocarro.</source><target>O ônibus.</target></trans-unit></file></xliff>",
+    "columns.csv": "pt-PT,pt-BR\nO autocarro.,O ônibus.\n",
+    "rows.csv": "source_lang,target_lang,source,reference\n"
+    "pt-PT,pt-BR,O autocarro.,O ônibus.\npt-BR,pt-PT,O ônibus.,O autocarro.\n",
+}
+
+
+@pytest.mark.parametrize("name", VARIETIES)
+def test_two_varieties_of_one_language_keep_their_sides(name):
+    (entry,) = read({name: VARIETIES[name]}, ("pt-BR", "pt-PT")).entries
+    assert (entry.source, list(entry.references.values())) == ("O ônibus.", ["O autocarro."])
