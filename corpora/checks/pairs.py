@@ -39,6 +39,11 @@ class Text:
         return blanked(_NOT_PROSE, self.text)
 
     @cached_property
+    def unlinked(self) -> str:
+        """Without its links, in which # and @ mean something else."""
+        return blanked(LINK, self.text)
+
+    @cached_property
     def unspaced(self) -> str:
         return "".join(self.prose.split())
 

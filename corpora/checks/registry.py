@@ -12,7 +12,7 @@ from corpora.text.cleaning import clean_burmese
 from corpora.text.languages import is_burmese, scripts_of
 from corpora.text.zawgyi import might_be_zawgyi
 
-CHECKS_VERSION = 2
+CHECKS_VERSION = 3
 """Raise it whenever a rule changes, so that stored findings are made again."""
 MOST_FLAGS = 5
 """Per check and text. A table of figures would otherwise bury everything else."""

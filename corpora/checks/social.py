@@ -11,26 +11,29 @@ _MOST_NAMED = 5
 
 
 def check_emoji(pair: Pair) -> Iterator[Flag]:
-    return _lost_or_added(pair, EMOJI_PATTERN, "emoji", _emoji_key)
+    return _lost_or_added((pair.source.text, pair.target.text), EMOJI_PATTERN, "emoji", _emoji_key)
 
 
 def check_links(pair: Pair) -> Iterator[Flag]:
-    yield from _lost_or_added(pair, LINK, "link", lambda link: link.rstrip("/"))
-    yield from _lost_or_added(pair, MENTION, "mention", str.casefold)
+    source, target = pair.source, pair.target
+    yield from _lost_or_added(
+        (source.text, target.text), LINK, "link", lambda link: link.rstrip("/")
+    )
+    yield from _lost_or_added((source.unlinked, target.unlinked), MENTION, "mention", str.casefold)
 
 
 def check_hashtags(pair: Pair) -> Iterator[Flag]:
     # A hashtag may be translated, so only their number must stay the same.
-    source, target = (HASHTAG.findall(LINK.sub(" ", s.text)) for s in (pair.source, pair.target))
-    if len(source) == len(target):
-        return
+    source = HASHTAG.findall(pair.source.unlinked)
+    target = list(HASHTAG.finditer(pair.target.unlinked))
     if len(source) > len(target):
-        lost = [tag for tag in source if tag not in target] or source
-        yield Flag(f"The source’s hashtag {quoted(lost[0])} is missing.")
-    else:
-        added = ([tag for tag in target if tag not in source] or target)[0]
-        start = pair.target.text.find(added)
-        yield Flag(f"The hashtag {quoted(added)} is not in the source.", start, start + len(added))
+        kept = {match[0] for match in target}
+        lost = next((tag for tag in source if tag not in kept), source[0])
+        yield Flag(f"The source’s hashtag {quoted(lost)} is missing.")
+    elif len(source) < len(target):
+        known = set(source)
+        added = next((match for match in target if match[0] not in known), target[0])
+        yield Flag(f"The hashtag {quoted(added[0])} is not in the source.", *added.span())
 
 
 def _emoji_key(emoji: str) -> str:
@@ -39,11 +42,11 @@ def _emoji_key(emoji: str) -> str:
 
 
 def _lost_or_added(
-    pair: Pair, pattern: regex.Pattern[str], noun: str, key: Callable[[str], str]
+    texts: tuple[str, str], pattern: regex.Pattern[str], noun: str, key: Callable[[str], str]
 ) -> Iterator[Flag]:
     source, target = (
-        {key(match[0]): match for match in pattern.finditer(side.text) if key(match[0])}
-        for side in (pair.source, pair.target)
+        {key(match[0]): match for match in pattern.finditer(text) if key(match[0])}
+        for text in texts
     )
     if lost := [match for name, match in source.items() if name not in target]:
         yield Flag(f"The source’s {noun} {_named(lost)} is missing.")

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from decimal import Decimal
+from itertools import takewhile
 
 from corpora.text.numbers.digits import NUMERAL, numeral
 from corpora.text.numbers.mentions import Certainty, Mention, decimals, total
@@ -65,11 +66,12 @@ def read(text: str) -> list[Mention]:
     tokens = list(_TOKEN.finditer(text))
     words = [token[0].lower() for token in tokens]
     mentions: list[Mention] = []
+    wholes: dict[int, Decimal] = {}
     place = 0
     while place < len(tokens):
         word = words[place]
         if word[0].isdigit() or word in CARDINALS or word in ORDINALS or word in UNITS:
-            mention, place = _number(text, tokens, words, place)
+            mention, place = _number(text, tokens, words, place, wholes)
             if mention.values and _HALF_A.search(text, max(0, mention.start - 8), mention.start):
                 mention = replace(mention, values=(mention.values[0] / 2, *mention.values))
             _share_unit(text, mentions, mention)
@@ -82,9 +84,13 @@ def read(text: str) -> list[Mention]:
 
 
 def _number(
-    text: str, tokens: list[re.Match[str]], words: list[str], first: int
+    text: str, tokens: list[re.Match[str]], words: list[str], first: int, wholes: dict[int, Decimal]
 ) -> tuple[Mention, int]:
-    """The number that starts at a token, and the place of the token after it."""
+    """The number that starts at a token, and the place of the token after it.
+
+    `wholes` gathers, by place, the value of any number with a fraction that a token is part of.
+    It is only one more reading of each part: "at one point two men came" has no fraction.
+    """
     stop = first + 1
     while stop < min(len(tokens), first + _MOST_WORDS) and _JOINS.fullmatch(
         text, tokens[stop - 1].end(), tokens[stop].start()
@@ -103,7 +109,10 @@ def _number(
     else:
         value = total([_term(word) for word in used])
         mention = Mention(start, end, (value,), _certainty(used))
-    more = _other_readings(mention, rest)
+    if mention.values and (fraction := _with_fraction(mention.values[0], used[-1], rest)):
+        whole, further = fraction
+        wholes.update(dict.fromkeys(range(first, first + length + further), whole))
+    more = _other_readings(mention, rest) + ([wholes[first]] if first in wholes else [])
     return replace(mention, values=decimals([*mention.values, *more])), first + length
 
 
@@ -138,17 +147,26 @@ def _certainty(words: list[str]) -> Certainty:
     return Certainty.LIKELY if words in (["first"], ["second"]) else Certainty.CERTAIN
 
 
+def _with_fraction(value: Decimal, last: str, after: list[str]) -> tuple[Decimal, int] | None:
+    """With "and a half" or "point two five" and any unit, and how many words those take."""
+    if after[:3] == ["and", "a", "half"]:
+        value, length = value + Decimal(UNITS.get(last, 1)) / 2, 3
+    elif after[:1] == ["point"] and (decimal := list(takewhile(CARDINALS.__contains__, after[1:]))):
+        value += Decimal("0." + "".join(str(CARDINALS[word]) for word in decimal))
+        length = 1 + len(decimal)
+    else:
+        return None
+    if length < len(after) and after[length] in UNITS:
+        return value * UNITS[after[length]], length + 1
+    return value, length
+
+
 def _other_readings(mention: Mention, after: list[str]) -> list[Decimal]:
     if not (after and mention.values):
         return []
     value = mention.values[0]
-    if after[:3] == ["and", "a", "half"]:
-        unit = UNITS.get(after[3], 1) if len(after) > 3 else 1
-        return [(value + Decimal("0.5")) * unit]
     if after[0] == "s" and value < 100:
         return [1900 + value]
-    if after[0] == "point" and len(after) > 1 and after[1] in CARDINALS:
-        return [value + Decimal(CARDINALS[after[1]]) / 10]
     if factor := _SHORT_UNITS.get(after[0]) or _SPANS.get(after[0]):
         return [value * factor]
     return []

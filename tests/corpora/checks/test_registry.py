@@ -82,6 +82,7 @@ def test_each_fault_gets_one_finding_and_a_good_translation_none(languages, targ
         ("ကောင်းတယ် https://a.org/1", "Good", ["link"]),
         ("ကောင်းတယ် https://a.org/1", "Good https://a.org/2", ["link", "link"]),
         ("ကောင်းတယ် @aung", "Good", ["link"]),
+        ("ကောင်းတယ် https://a.org/@aung", "Good", ["link"]),
         ("ကောင်းတယ် #မြန်မာ", "Good", ["hashtag"]),
         ("ဟားဟားဟားဟား", "hahahahahahahahahahahahaha", []),
         ("OK 👍", "OK 👍", []),
@@ -154,3 +155,8 @@ def test_a_reference_is_far_only_from_systems_that_agree():
     assert against(ENGLISH, other, a=BURMESE, b=BURMESE[5:]) == ["far-from-systems"]
     assert against(ENGLISH, other, a=BURMESE, b=third) == []
     assert against(ENGLISH, other, a=BURMESE) == []
+
+
+def test_an_added_hashtag_is_placed_at_itself_and_not_in_a_longer_one():
+    [(name, flag)] = flags("ကောင်းတယ် #rainy", "my>en", "Good #rainy #rain")
+    assert (name, flag.start, flag.end) == ("hashtag", 12, 17)
