@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from evaluation.stats.arrays import (
     Floats,
@@ -65,7 +67,7 @@ def pairwise_accuracy_within(
     """Of the pairs in one group that people told apart, the share that the metric orders alike."""
     order = np.argsort(groups, kind="stable")
     groups, metric, human = groups[order], metric[order], human[order]
-    told_apart, agreeing = np.zeros((2, len(order)), dtype=np.int32)
+    told_apart, agreeing = np.zeros((2, len(order)))
     # A group holds one translation from each system, so few steps reach every pair.
     step = 1
     while (together := groups[step:] == groups[:-step]).any():
@@ -131,7 +133,7 @@ def _pair_counts(groups: Ints, a: Ints, b: Ints) -> tuple[Floats, Floats, Floats
     another level of `a`, and those with another level of `b`.
 
     Two levels of `b` are ordered by the highest bit in which they differ, so the pairs can be
-    counted bit by bit, in n log n time.
+    counted bit by bit, in n log n time. The arrays are of 32 bits, which are quicker to move.
     """
     if b.max() > a.max():
         concordance, untied_b, untied_a = _pair_counts(groups, b, a)
@@ -160,7 +162,7 @@ def _pair_counts(groups: Ints, a: Ints, b: Ints) -> tuple[Floats, Floats, Floats
     return totals(order, found), sizes - tied_a, sizes - totals(order, tied_b)
 
 
-def _run_edges(values: Ints) -> Ints:
+def _run_edges(values: NDArray[np.signedinteger[Any]]) -> Ints:
     return np.flatnonzero(np.concatenate(([True], values[1:] != values[:-1], [True])))
 
 
