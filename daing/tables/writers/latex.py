@@ -18,6 +18,7 @@ ROWS_PER_PAGE = 36
 SENTENCE_ROWS_PER_PAGE = 8
 CHARACTERS_PER_LINE = 78
 LONGEST_UNWRAPPED = 36
+LONGEST_UNBROKEN = 24
 
 _SYMBOLS = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
@@ -61,6 +62,12 @@ _SPECIAL = re.compile(
     f"|(?P<unicodetext>[^ -~{_LETTERS_OF_EVERY_ENGINE}{_BURMESE}{re.escape(''.join(_SYMBOLS))}]+)"
     "|(?P<ligature>-(?=-))"
 )
+# A letter or a number begins a syllable, unless it is stacked under the last one or closes it.
+_SYLLABLE_START = re.compile(
+    "(?<=[^\u1039])(?=(?:[\u1000-\u102a\u104c-\u104f]|(?<![၀-၉])[၀-၉])(?!\u1037?[\u1039\u103a]))"
+)
+_LONG_WORD = re.compile(f"([!-~]{{{LONGEST_UNBROKEN + 1},}})")
+_BREAK = r"\allowbreak{}"
 
 SCRIPT_MACROS = r"""% pdfLaTeX prints [?] for other scripts. Use XeLaTeX or LuaLaTeX, with
 %   \usepackage{fontspec} \newfontfamily\burmesefont{Noto Sans Myanmar}[Script=Myanmar]
@@ -81,6 +88,9 @@ def escape_latex(text: str) -> str:
 def _replacement(match: re.Match[str]) -> str:
     if match.lastgroup == "symbol":
         return _SYMBOLS[match[0]]
+    if match.lastgroup == "burmese" and len(match[0]) > LONGEST_UNBROKEN:
+        # Burmese needs no spaces, and TeX breaks lines nowhere else.
+        return f"\\burmese{{{_BREAK.join(_SYLLABLE_START.split(match[0]))}}}"
     return "-{}" if match.lastgroup == "ligature" else f"\\{match.lastgroup}{{{match[0]}}}"
 
 
@@ -156,4 +166,12 @@ def _cell(value: Cell, column: Column) -> str:
     text = for_reader(value, column)
     if isinstance(value, int | float) and text.startswith("-"):
         return f"$-${text[1:]}"
-    return escape_latex(text)
+    return "".join(
+        _breakable(part) if number % 2 else escape_latex(part)
+        for number, part in enumerate(_LONG_WORD.split(text))
+    )
+
+
+def _breakable(word: str) -> str:
+    """A link, say, which would otherwise run over the next column."""
+    return _BREAK.join(map(escape_latex, re.findall(r"[^/]{1,16}/?|/", word)))

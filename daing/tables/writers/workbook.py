@@ -58,7 +58,8 @@ def _add_sheet(workbook: Any, table: Table, name: str) -> Any:
     for place, column in enumerate(table.columns):
         style: dict[str, str | bool] = {"valign": "top"}
         if column.language:
-            style["text_wrap"] = True
+            # As Text, a sentence that is typed or edited here does not become a formula or a date.
+            style |= {"text_wrap": True, "num_format": "@"}
         if column.language == "my":
             style["font_name"] = BURMESE_FONT
         width = 60 if column.language else max(len(column.key) + 3, 14)

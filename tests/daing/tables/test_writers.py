@@ -92,6 +92,12 @@ def test_xlsx_keeps_text_as_text_and_numbers_as_numbers():
     assert book["About this table"]["A2"].value == "Judges J1 & J2 were excluded."
 
 
+def test_xlsx_takes_what_is_typed_into_a_column_of_sentences_as_text():
+    sheet = openpyxl.load_workbook(io.BytesIO(written(table(), "xlsx")))["scores"]
+    assert sheet.column_dimensions["A"].number_format == sheet["A3"].number_format == "@"
+    assert sheet["B3"].number_format == "General"
+
+
 def test_xlsx_goes_on_over_more_sheets_rather_than_losing_rows(monkeypatch):
     monkeypatch.setattr(workbook, "ROWS_PER_SHEET", 4)
     book = openpyxl.load_workbook(io.BytesIO(written(table(notes=()), "xlsx")))
@@ -128,6 +134,21 @@ def test_latex_compiles_whatever_the_text_and_however_long_the_table(engine, tmp
     body = "".join(written(each, "latex").decode() for each in tables)
     assert "\\toprule" in body
     compile_latex(tmp_path, body, engine)
+
+
+def test_latex_breaks_unspaced_burmese_only_between_syllables():
+    syllables = ["မင်္ဂ", "လာ", "ကမ္ဘာ", "နှင့်", "ဖြင့်", "ယောက်ျား", "၂၀၂၆", "ခု", "သည်။"]
+    broken = r"\allowbreak{}".join(syllables)
+    assert escape_latex("".join(syllables)) == f"\\burmese{{{broken}}}"
+
+
+def test_latex_keeps_text_without_spaces_inside_its_column(tmp_path):
+    texts = ["ကျောင်းသားများ" * 12, "https://example.org/" + "news/2026/rain/" * 6, "5" * 90]
+    long = Table("t", "T", COLUMNS[:1], [{"text": text} for text in texts])
+    # A Burmese font may not be installed, so each character prints as a Latin letter.
+    stand_in = "".join(f"\\catcode`{c}=13 \\def{c}{{n}}" for c in sorted(set(texts[0])))
+    log = compile_latex(tmp_path, written(long, "latex").decode(), "xelatex", stand_in)
+    assert "Overfull" not in log
 
 
 @pytest.mark.parametrize("name", ["csv", "json", "latex", "markdown"])
