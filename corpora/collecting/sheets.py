@@ -1,6 +1,9 @@
 """The spreadsheet that a researcher downloads, fills in and uploads."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator
+from decimal import Decimal
 
 from corpora.collecting.systems import (
     checked_text,
@@ -74,19 +77,34 @@ def _filled_rows(system: System, grid: Grid) -> Iterator[tuple[int, Segment, str
     segments = {
         s.key: s for s in system.dataset.segments.only("dataset", "key", "source", "is_frozen")
     }
+    by_number: dict[Decimal | None, list[Segment]] = defaultdict(list)
+    for segment in segments.values():
+        if (number := _as_number(segment.key)) is not None:
+            by_number[number].append(segment)
     seen: dict[str, str] = {}
     for row in grid.unguarded().rows:
         cells = dict(zip(meanings, row.cells, strict=True))
-        key = cells["segment"]
+        key, source = cells["segment"], cells.get("source", "")
+        key = _original_key(key, source, by_number.get(_as_number(key), []))
         try:
             if text := checked_text(cells["translation"]):
-                _check_row(segments.get(key), key, cells.get("source", ""), text)
+                _check_row(segments.get(key), key, source, text)
                 if key not in seen:
                     yield row.number, segments[key], text
                 if seen.setdefault(key, text) != text:
                     raise InputError(f"Segment {key} is here twice, with different translations.")
         except InputError as error:
             raise grid.error(error.message, row.number) from None
+
+
+def _as_number(key: str) -> Decimal | None:
+    return Decimal(key) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", key) else None
+
+
+def _original_key(key: str, source: str, same_number: list[Segment]) -> str:
+    """A spreadsheet that opens a CSV turns 007 into 7 and 1.10 into 1.1. The source tells which."""
+    fitting = [s.key for s in same_number if source and s.source.split() == source.split()]
+    return fitting[0] if len(fitting) == 1 else key
 
 
 def _check_row(segment: Segment | None, key: str, source: str, text: str) -> None:

@@ -65,6 +65,8 @@ def step(request: HttpRequest, system_id: int) -> HttpResponse:
             saved, notes = sheets.upload_sheet(system, file, replace=replace)
             messages.success(request, " ".join([f"Translations saved: {saved:,}.", *notes]))
             return redirect(request.path)
+    if sheet_form.errors:  # On a phone they are below the fold.
+        sheet_form.fields["file"].widget.attrs["autofocus"] = True
     context: dict[str, object] = {
         "dataset": system.dataset,
         "system": system,
@@ -83,6 +85,8 @@ def step(request: HttpRequest, system_id: int) -> HttpResponse:
             "previous_text": previous and saved_texts.filter(segment=previous).first(),
             "following": remaining.filter(position__gt=segment.position).first(),
         }
+    else:
+        context["first_skipped"] = remaining.first()
     return render(request, "collecting/step.html", context)
 
 

@@ -1,25 +1,38 @@
 // Copy, paste, Enter: the keyboard loop for collecting translations from another site.
 
+let toCopy = null;
+
+// Unlike the clipboard API, this finishes before the page is left and works on plain HTTP.
+function copy(text) {
+  toCopy = text;
+  document.execCommand("copy");
+  toCopy = null;
+}
+
+function putOnClipboard(event, text) {
+  event.clipboardData.setData("text/plain", text);
+  event.preventDefault();
+}
+
+document.addEventListener("copy", (event) => {
+  if (toCopy !== null) putOnClipboard(event, toCopy);
+});
+
+// Every move copies the source that it leads to, or another segment's would be translated.
+for (const link of document.querySelectorAll("a[data-source]")) {
+  link.addEventListener("click", () => link.dataset.source && copy(link.dataset.source));
+}
+
 function enhance(form) {
   const box = form.elements.translation;
   const source = document.getElementById("source").textContent;
   const status = document.getElementById("status");
-  let toCopy = null;
   let doubted = null;
-
-  // Unlike the clipboard API, this finishes before the page is left and works on plain HTTP.
-  function copy(text) {
-    toCopy = text;
-    document.execCommand("copy");
-    toCopy = null;
-  }
 
   document.addEventListener("copy", (event) => {
     const hasSelection = String(getSelection()) || box.selectionStart !== box.selectionEnd;
-    if (toCopy === null && hasSelection) return;
-    event.clipboardData.setData("text/plain", toCopy ?? source);
-    event.preventDefault();
-    status.textContent = "Copied.";
+    if (toCopy === null && !hasSelection) putOnClipboard(event, source);
+    if (event.defaultPrevented) status.textContent = "Copied.";
   });
 
   document.getElementById("copy").addEventListener("click", () => {
@@ -36,10 +49,9 @@ function enhance(form) {
     event.preventDefault();
   });
 
-  document.getElementById("skip").addEventListener("click", copyFollowing);
-
   function copyFollowing() {
-    if (form.dataset.following) copy(form.dataset.following);
+    const following = document.getElementById("skip").dataset.source;
+    if (following) copy(following);
   }
 
   // A copy that failed on either side leaves one of these two to be pasted.

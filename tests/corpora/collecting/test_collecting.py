@@ -1,4 +1,6 @@
 import io
+import re
+from functools import partial
 
 import openpyxl
 import pytest
@@ -81,6 +83,22 @@ def test_one_wrong_row_is_named_and_nothing_is_saved(system, row, cause):
     assert stored(system) == {}
 
 
+def test_a_key_that_a_spreadsheet_took_for_a_number_is_known_by_its_source(system):
+    for position, key in enumerate(["007", "1.1", "1.10"], 1):
+        Segment.objects.filter(position=position).update(key=key)
+    for row in ("7,ဃ,x", "7,,x"):
+        with pytest.raises(InputError, match="no segment “7”"):
+            upload(system, f"segment,source,translation\n{row}")
+    upload(system, f'segment,source,translation\n7,မင်္ဂလာပါ,a\n1.1,"{SOURCES[1]}",b\n1.1,ဃ,c')
+    assert stored(system) == {"007": "a", "1.1": "b", "1.10": "c"}
+
+
+def test_a_refused_sheet_takes_the_focus_to_its_error(system, researcher):
+    file = SimpleUploadedFile("sheet.csv", b"segment,translation\n9,x")
+    page = researcher.post(reverse("system-collect", args=[system.pk]), {"file": file, "sheet": ""})
+    assert re.findall(r'name="(\w+)"[^>]* autofocus', page.text) == ["file"]
+
+
 def test_a_translation_is_replaced_only_when_asked_and_never_once_judged(system):
     upload(system, "segment,translation\n1,old")
     with pytest.raises(InputError, match="already has another"):
@@ -101,12 +119,32 @@ def test_nothing_can_be_typed_into_a_fetched_system(system):
         save_translation(system, Segment.objects.first(), "x")
 
 
-def test_a_dataset_is_collected_by_keyboard_alone(system, researcher, live_server, new_page):
+@pytest.fixture
+def step_page(system, researcher, live_server, new_page):
     page = new_page(permissions=["clipboard-read", "clipboard-write"])
     cookies = [{"name": n, "value": c.value} for n, c in researcher.cookies.items()]
     page.context.add_cookies([cookie | {"url": live_server.url} for cookie in cookies])
     page.goto(live_server.url + reverse("system-collect", args=[system.pk]))
     page.wait_for_selector("#translation:focus")
+    return page
+
+
+def test_the_clipboard_holds_the_source_on_show_after_every_move(step_page):
+    def move(act, position):
+        with step_page.expect_navigation():
+            act()
+        step_page.wait_for_selector("#translation:focus")
+        assert step_page.evaluate("navigator.clipboard.readText()") == SOURCES[position - 1]
+
+    for key, position in [("Down", 2), ("Down", 3), ("Up", 2), ("Up", 1), ("Down", 2), ("Down", 3)]:
+        move(partial(step_page.keyboard.press, f"Alt+Arrow{key}"), position)
+    with step_page.expect_navigation():
+        step_page.click("#skip")
+    move(step_page.get_by_text("Go to the first of them").click, 1)
+
+
+def test_a_dataset_is_collected_by_keyboard_alone(system, step_page):
+    page = step_page
     for key in ("Control+c", "Control+v", "Enter"):
         page.keyboard.press(key)
     assert "the source itself" in page.inner_text("#status")
