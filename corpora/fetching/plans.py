@@ -50,7 +50,7 @@ class Estimate:
             texts=len(sources),
             characters=sum(map(provider.characters, sources)),
             cost=provider.cost(sources),
-            note=provider.price_note,
+            note=provider.note,
         )
 
     @property

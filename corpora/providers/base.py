@@ -81,6 +81,11 @@ class Provider(ABC):
         return ""
 
     @property
+    def note(self) -> str:
+        """Shown beside the estimate."""
+        return self.price_note
+
+    @property
     def per_minute(self) -> int | None:
         return self.connection.per_minute or self.limits.per_minute
 

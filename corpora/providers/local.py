@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 from corpora.providers.base import Failure, Limits, Provider, Result, Source
@@ -13,6 +14,10 @@ from corpora.text.languages import base_language
 
 NLLB = "facebook/nllb-200-distilled-600M"
 MAX_INPUT_TOKENS = 512
+NLLB_NOTE = (
+    "NLLB-200 is licensed for non-commercial use only (CC BY-NC 4.0), and is not Facebook's "
+    "in-app translation."
+)
 CODE_HELP = "The model's own code, such as mya_Mymr. Empty works it out from the dataset."
 
 
@@ -22,10 +27,7 @@ class Local(Provider):
     about = "Meta's NLLB-200 (non-commercial licence) or another model, run on this machine."
     default_model = NLLB
     limits = Limits(texts=8, characters=4000)
-    price_note = (
-        "A model given by name is downloaded from Hugging Face on first use. NLLB-200 is licensed "
-        "for non-commercial use only (CC BY-NC 4.0), and is not Facebook's in-app translation."
-    )
+    price_note = "A model given by name is downloaded from Hugging Face on first use."
     option_list = (
         Option("model", "Model", NLLB, help="A Hugging Face name, or a folder on the server."),
         Option("beams", "Beam size", 4, int, minimum=1, maximum=16),
@@ -35,7 +37,15 @@ class Local(Provider):
         Option("target_code", "Target language code", help=CODE_HELP),
     )
 
+    @property
+    def note(self) -> str:
+        return f"{self.price_note} {NLLB_NOTE}" if "nllb" in self.model.lower() else self.price_note
+
     def validate(self) -> None:
+        # The loader would take it for a name, and complain of its spelling.
+        is_path = self.model.startswith((".", "~")) or Path(self.model).is_absolute()
+        if is_path and not _is_folder(self.model):
+            raise Stop(f"There is no folder {self.model}. Give the model's full path, or its name.")
         if not (find_spec("torch") and find_spec("transformers")):
             raise Stop("Local models need Daing's optional `models` extra, which is not installed.")
 
@@ -108,3 +118,10 @@ class Local(Provider):
         target = language_code(self.target, self.options["target_code"], vocabulary)
         tokenizer.src_lang = source.strip("_")
         return {"forced_bos_token_id": vocabulary[target]}
+
+
+def _is_folder(path: str) -> bool:
+    try:
+        return Path(path).is_dir()
+    except OSError:  # Too long, or not ours to read.
+        return False

@@ -30,6 +30,18 @@ def test_each_family_of_models_has_its_language_code_found(language, token):
     assert language_code(language, "", ["my", "eng_Latn", token]) == token
 
 
+@pytest.mark.parametrize("folder", ["./absent", "../absent", "~/absent", "/absent", "/" + "က" * 99])
+def test_a_mistyped_folder_is_named_before_anything_is_loaded(folder):
+    with pytest.raises(Stop, match=f"no folder {folder}"):
+        local("en", "my", model=folder).validate()
+
+
+def test_only_nllb_is_said_to_be_non_commercial():
+    assert "non-commercial" in local("en", "my").note
+    assert "non-commercial" in local("en", "my", model="/models/NLLB-3.3B").note
+    assert "non-commercial" not in local("en", "de", model=T5).note
+
+
 @pytest.fixture(scope="module")
 def tiny_nllb(tmp_path_factory):
     """NLLB's architecture and tokenizer, taught to name the languages that it is given."""
