@@ -9,6 +9,7 @@ from corpora.models import Dataset, Fetch
 from corpora.providers.options import parse_options
 from corpora.providers.registry import PROVIDERS
 from daing.accounts.command_project import project_for_command, project_option
+from daing.accounts.named import named
 from daing.errors import InputError
 from daing.jobs.inline import finishing_jobs
 from daing.jobs.models import Job
@@ -40,9 +41,7 @@ def translate(
 ) -> None:
     """Fetch a dataset's translations from a service. Run it again to resume."""
     project = project_for_command(project_name, create=False)
-    dataset = project.datasets.filter(name=dataset_name, is_ready=True).first()
-    if dataset is None:
-        raise InputError(f"There is no dataset called “{dataset_name}” in “{project}”.")
+    dataset = named(project.datasets.filter(is_ready=True), dataset_name)
     if not all("=" in pair for pair in pairs):
         raise InputError("Give each --option as NAME=VALUE.")
     options = dict(pair.split("=", 1) for pair in pairs) | ({"model": model} if model else {})

@@ -86,3 +86,6 @@ class AccountForm(forms.Form):
             pace.help_text = "The free tier allows 33,300."
         else:
             del self.fields["region"]
+        # So that a change is what was typed, and not what a colleague has saved since.
+        for name, field in self.fields.items():
+            field.show_hidden_initial = name != "key"

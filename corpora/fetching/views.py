@@ -91,10 +91,12 @@ def services(request: HttpRequest, project_id: int) -> HttpResponse:
     cards = []
     for account in accounts.summarise_accounts(project):
         is_chosen = account.provider == chosen
-        data = request.POST if is_chosen and action == "save" else None
+        data = request.POST if is_chosen and action in ("save", "test") else None
         form = AccountForm(data, account.provider, initial=asdict(account))
         if is_chosen and _act_on_account(request, project, account, form):
             return redirect("project-services", project.pk)
+        if form.errors:  # The card may be far down the page.
+            form.fields["key"].widget.attrs["autofocus"] = True
         cards.append((account, WEB_PROVIDERS[account.provider].about, form))
     context = {"cards": cards, "forbids_sending": accounts.forbids_sending(project)}
     return render(request, "fetching/services.html", {"project": project, **context})
@@ -103,17 +105,31 @@ def services(request: HttpRequest, project_id: int) -> HttpResponse:
 def _act_on_account(
     request: HttpRequest, project: Project, account: accounts.AccountSummary, form: AccountForm
 ) -> bool:
-    if request.POST.get("action") == "test":
-        works, outcome = accounts.check_account(project, account.provider)
-        (messages.success if works else messages.error)(request, outcome)
-        return True
-    if request.POST.get("action") == "remove":
+    action = request.POST.get("action")
+    if action == "remove":
         accounts.remove_account(project, account.provider)
         messages.success(request, f"The settings for {account.label} are removed.")
         return True
-    if form.is_valid():
+    if not form.is_valid():
+        return False
+    # Testing saves first, or it would vouch for the old key and lose the new one.
+    if action == "save" or form.has_changed():
         with errors_shown_on(form):
             accounts.save_account(project, account.provider, **form.cleaned_data)
-            messages.success(request, f"Saved. Test it to see that {account.label} answers.")
-            return True
-    return False
+        if form.errors:
+            return False
+        messages.success(request, _saved_message(project, account, is_tested=action == "test"))
+    if action == "test":
+        works, outcome = accounts.check_account(project, account.provider)
+        if works:
+            messages.success(request, f"{account.label}: {outcome}")
+        else:
+            messages.error(request, outcome)
+    return True
+
+
+def _saved_message(project: Project, account: accounts.AccountSummary, *, is_tested: bool) -> str:
+    saved = next(a for a in accounts.summarise_accounts(project) if a.provider == account.provider)
+    if saved.key_from == "server":
+        return "Saved, but with no address of your own the server's key is used in its place."
+    return "Saved." if is_tested else f"Saved. Test it to see that {account.label} answers."

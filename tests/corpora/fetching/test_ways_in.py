@@ -1,5 +1,7 @@
 """The same fetch through the pages, the API and the command."""
 
+import re
+
 import pytest
 from django.urls import reverse
 
@@ -58,6 +60,34 @@ def test_only_an_owner_lifts_the_ban(project, editor, client_for, researcher, ap
     assert not api.put(endpoint, {"forbids_sending": False}).json()["forbids_sending"]
 
 
+def press(client, project, action, provider, **typed):
+    """Submit a card of the Services page with every field, as a browser does."""
+    url = reverse("project-services", args=[project.pk])
+    inputs = re.findall(rf'<input [^>]*name="([\w-]*{provider}-\w+)"([^>]*)>', client.get(url).text)
+    fields = {name: "".join(re.findall(r' value="([^"]*)"', rest)) for name, rest in inputs}
+    fields |= {f"{provider}-{name}": value for name, value in typed.items()}
+    return client.post(url, {"action": action, "provider": provider, **fields}, follow=True).text
+
+
+def test_the_key_that_was_just_typed_is_the_one_tested(project, service, researcher):
+    fake = service("deepl", for_operator=False)
+    press(researcher, project, "save", "deepl", key=KEY, url=fake.url)
+    unchanged = press(researcher, project, "test", "deepl")
+    assert "DeepL: The key works" in unchanged and "Saved." not in unchanged
+    assert "refused the key" in press(researcher, project, "test", "deepl", key="mistyped")
+    assert "The key works" in press(researcher, project, "test", "deepl", key=KEY)
+    sent = len(fake.requests)
+    refused = press(researcher, project, "test", "deepl", key=KEY, url="not an address")
+    assert len(fake.requests) == sent and KEY not in refused
+    assert re.findall(r'name="([\w-]+)"[^>]* autofocus', refused) == ["deepl-key"]
+
+
+def test_saving_a_key_says_when_the_servers_comes_first(project, service, researcher):
+    fake, warning = service("google"), "key is used in its place"
+    assert warning in press(researcher, project, "save", "google", key="mine")
+    assert warning not in press(researcher, project, "save", "google", key="mine", url=fake.url)
+
+
 def test_the_api_saves_a_key_tests_it_estimates_and_fetches(project, make_dataset, service, api):
     fake = service("microsoft", for_operator=False)
     fake.region = "southeastasia"
@@ -99,6 +129,12 @@ def test_the_command_sends_nothing_without_yes(make_dataset, service, cli):
     assert (result.exit_code, fake.requests, System.objects.count()) == (1, [], 0)
     assert "3 characters" in result.stderr
     assert "--yes" in result.stderr
+
+
+def test_the_command_lists_the_datasets_when_one_is_mistyped(make_dataset, cli):
+    make_dataset(["a"])
+    result = cli(*COMMAND[:4], "Smaple", "--provider", "local", check=False)
+    assert "This project has: “Sample”" in result.stderr
 
 
 def test_the_command_leaves_nothing_behind_after_a_bad_key(make_dataset, service, cli):
