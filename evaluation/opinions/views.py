@@ -4,12 +4,13 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from corpora.datasets.access import fetch_dataset
+from corpora.fetching.plans import obstacle_to
 from corpora.fetching.views import has_agreed
 from daing.accounts.models import Role
 from daing.web.forms import errors_shown_on, posted
 from daing.web.paging import page_of
 from evaluation.metrics import similarity
-from evaluation.metrics.model_judge import SCORE, TASKS
+from evaluation.metrics.model_judge import SCORE, TASKS, ChatJudge
 from evaluation.models import DatasetMetric
 from evaluation.opinions.asking import plan_opinions, start_opinions
 from evaluation.opinions.forms import OpinionForm, SimilarityForm
@@ -61,7 +62,13 @@ def ask(request: HttpRequest, dataset_id: int) -> HttpResponse:
             if has_agreed(request, plan.estimate):
                 start_opinions(plan)
                 return redirect("dataset-opinion", dataset.pk)
-    context = {"dataset": dataset, "task": task.metric.key, "form": form, "plan": plan}
+    context = {
+        "dataset": dataset,
+        "task": task.metric.key,
+        "obstacle": obstacle_to(dataset, ChatJudge.name),
+        "form": form,
+        "plan": plan,
+    }
     return render(request, "opinions/ask.html", context)
 
 

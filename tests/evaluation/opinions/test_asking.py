@@ -133,3 +133,13 @@ def test_the_api_estimates_and_refuses_another_datasets_system(dataset, judge, a
     assert (planned["estimate"]["texts"], planned["job"], opinions(dataset).count()) == (5, None, 0)
     assert api.post(url, {"task": "llm-score", "systems": [0]}, format="json").status_code == 400
     assert api.post(url, {"task": "llm-score", "confirm": True}, format="json").status_code == 202
+
+
+def test_the_page_says_what_is_missing_before_its_form_is_filled_in(dataset, service, researcher):
+    url = reverse("dataset-opinion-new", args=[dataset.pk])
+    assert "There is no key" in researcher.get(url).text
+    service("chat")
+    assert "See the estimate" in researcher.get(url).text
+    set_forbids_sending(dataset.project, True)
+    page = researcher.get(url).text
+    assert "forbids sending" in page and "See the estimate" not in page
