@@ -21,6 +21,7 @@ from corpora.text.languages import is_burmese
 from corpora.text.zawgyi import convert_column
 from daing.errors import InputError
 from daing.tables import Column, Table
+from daing.tables.writers.cells import unguard_formula
 
 
 def sheet_to_fill(system: System) -> Table:
@@ -97,20 +98,27 @@ def _filled_rows(system: System, grid: Grid) -> Iterator[tuple[int, Segment, str
             raise grid.error(error.message, row.number) from None
 
 
-def _as_number(key: str) -> Decimal | None:
-    return Decimal(key) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", key) else None
+def _as_number(text: str) -> Decimal | None:
+    return Decimal(text) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", text) else None
+
+
+def _is_source_of(segment: Segment, cell: str) -> bool:
+    """A CSV that was saved again as a workbook keeps its apostrophes, and loses its zeros."""
+    if (number := _as_number(segment.source)) is not None and number == _as_number(cell):
+        return True
+    return segment.source.split() in (cell.split(), unguard_formula(cell).split())
 
 
 def _original_key(key: str, source: str, same_number: list[Segment]) -> str:
     """A spreadsheet that opens a CSV turns 007 into 7 and 1.10 into 1.1. The source tells which."""
-    fitting = [s.key for s in same_number if source and s.source.split() == source.split()]
+    fitting = [s.key for s in same_number if source and _is_source_of(s, source)]
     return fitting[0] if len(fitting) == 1 else key
 
 
 def _check_row(segment: Segment | None, key: str, source: str, text: str) -> None:
     if segment is None:
         raise InputError(f"This dataset has no segment “{key}”.")
-    has_other_source = bool(source) and source.split() != segment.source.split()
+    has_other_source = bool(source) and not _is_source_of(segment, source)
     for cell in [text, source] if has_other_source else [text]:
         if damage.looks_lost(cell) and not damage.looks_lost(segment.source):
             raise InputError(damage.LOST_BURMESE)

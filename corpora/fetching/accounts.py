@@ -143,8 +143,8 @@ def set_forbids_sending(project: Project, is_forbidden: bool) -> None:
 def require_sending_allowed(project: Project) -> None:
     if forbids_sending(project):
         raise InputError(
-            "This project forbids sending its text to any service. A local model still works, "
-            "and an owner can change this on the Services page."
+            "This project forbids sending its text to any service. A local model can still "
+            "translate, and an owner can change this on the Services page."
         )
 
 

@@ -93,6 +93,16 @@ def test_a_key_that_a_spreadsheet_took_for_a_number_is_known_by_its_source(syste
     assert stored(system) == {"007": "a", "1.1": "b", "1.10": "c"}
 
 
+def test_a_csv_that_was_saved_as_a_workbook_is_still_this_datasets(system):
+    Segment.objects.filter(key="3").update(source="1.50")
+    book = openpyxl.Workbook()
+    for row in [("segment", "source", "translation"), (2, f"'{SOURCES[1]}", "b"), (3, 1.5, "c")]:
+        book.active.append(row)
+    book.save(filled := io.BytesIO())
+    upload_sheet(system, InputFile("sheet.xlsx", filled.getvalue()), replace=False)
+    assert stored(system) == {"2": "b", "3": "c"}
+
+
 def test_a_refused_sheet_takes_the_focus_to_its_error(system, researcher):
     file = SimpleUploadedFile("sheet.csv", b"segment,translation\n9,x")
     page = researcher.post(reverse("system-collect", args=[system.pk]), {"file": file, "sheet": ""})
