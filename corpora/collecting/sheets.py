@@ -1,6 +1,9 @@
 """The spreadsheet that a researcher downloads, fills in and uploads."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator
+from decimal import Decimal
 
 from corpora.collecting.systems import (
     checked_text,
@@ -18,6 +21,7 @@ from corpora.text.languages import is_burmese
 from corpora.text.zawgyi import convert_column
 from daing.errors import InputError
 from daing.tables import Column, Table
+from daing.tables.writers.cells import unguard_formula
 
 
 def sheet_to_fill(system: System) -> Table:
@@ -74,13 +78,18 @@ def _filled_rows(system: System, grid: Grid) -> Iterator[tuple[int, Segment, str
     segments = {
         s.key: s for s in system.dataset.segments.only("dataset", "key", "source", "is_frozen")
     }
+    by_number: dict[Decimal | None, list[Segment]] = defaultdict(list)
+    for segment in segments.values():
+        if (number := _as_number(segment.key)) is not None:
+            by_number[number].append(segment)
     seen: dict[str, str] = {}
     for row in grid.unguarded().rows:
         cells = dict(zip(meanings, row.cells, strict=True))
-        key = cells["segment"]
+        key, source = cells["segment"], cells.get("source", "")
+        key = _original_key(key, source, by_number.get(_as_number(key), []))
         try:
             if text := checked_text(cells["translation"]):
-                _check_row(segments.get(key), key, cells.get("source", ""), text)
+                _check_row(segments.get(key), key, source, text)
                 if key not in seen:
                     yield row.number, segments[key], text
                 if seen.setdefault(key, text) != text:
@@ -89,10 +98,27 @@ def _filled_rows(system: System, grid: Grid) -> Iterator[tuple[int, Segment, str
             raise grid.error(error.message, row.number) from None
 
 
+def _as_number(text: str) -> Decimal | None:
+    return Decimal(text) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", text) else None
+
+
+def _is_source_of(segment: Segment, cell: str) -> bool:
+    """A CSV that was saved again as a workbook keeps its apostrophes, and loses its zeros."""
+    if (number := _as_number(segment.source)) is not None and number == _as_number(cell):
+        return True
+    return segment.source.split() in (cell.split(), unguard_formula(cell).split())
+
+
+def _original_key(key: str, source: str, same_number: list[Segment]) -> str:
+    """A spreadsheet that opens a CSV turns 007 into 7 and 1.10 into 1.1. The source tells which."""
+    fitting = [s.key for s in same_number if source and _is_source_of(s, source)]
+    return fitting[0] if len(fitting) == 1 else key
+
+
 def _check_row(segment: Segment | None, key: str, source: str, text: str) -> None:
     if segment is None:
         raise InputError(f"This dataset has no segment “{key}”.")
-    has_other_source = bool(source) and source.split() != segment.source.split()
+    has_other_source = bool(source) and not _is_source_of(segment, source)
     for cell in [text, source] if has_other_source else [text]:
         if damage.looks_lost(cell) and not damage.looks_lost(segment.source):
             raise InputError(damage.LOST_BURMESE)
