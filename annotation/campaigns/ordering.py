@@ -5,10 +5,10 @@ from hashlib import blake2b
 
 from django.conf import settings
 
-from annotation.models import Item, Judge
+from annotation.models import Item
 
 
-def in_rating_order(items: Iterable[Item], judge: Judge) -> list[Item]:
+def in_rating_order(items: Iterable[Item], judge_id: int) -> list[Item]:
     """Any subset of a passage comes out in the same order, so that resuming changes nothing.
 
     Segments come in reading order, each with its versions shuffled. With controls or repeats the
@@ -18,7 +18,7 @@ def in_rating_order(items: Iterable[Item], judge: Judge) -> list[Item]:
     secret = blake2b(settings.SECRET_KEY.encode()).digest()
 
     def draw(item_id: int | None) -> float:
-        digest = blake2b(f"{judge.id} {item_id}".encode(), digest_size=6, key=secret).digest()
+        digest = blake2b(f"{judge_id} {item_id}".encode(), digest_size=6, key=secret).digest()
         return int.from_bytes(digest) / 2**48
 
     def place(item: Item) -> tuple[int, float]:

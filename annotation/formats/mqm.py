@@ -13,6 +13,7 @@ from annotation.formats.records import (
     RatingsFile,
     SegmentRecord,
 )
+from annotation.formats.spelling import same_words
 from corpora.formats.files import InputFile
 from corpora.formats.grid import Grid, read_grid, restore_whole_numbers
 from corpora.formats.headers import alias_table, normalise_header
@@ -117,11 +118,12 @@ def _add_row(result: RatingsFile, rating: RatingRecord, row: int, cells: dict[st
         result.leave_out(row, "a control with a planted error (HOTW-test)")
         return
     source, target = cells.get("source", ""), cells.get("target", "")
-    segment.source = segment.source or "".join(read_sentence(source))
+    plain_source = "".join(read_sentence(source))
+    if segment.source and plain_source and not same_words(segment.source, plain_source):
+        raise result.error(f"Segment {rating.segment} has two different sources.", row)
+    segment.source = segment.source or plain_source
     if "target" in cells:
-        result.translations.setdefault(
-            (rating.segment, rating.system), "".join(read_sentence(target))
-        )
+        result.add_translation(rating.segment, rating.system, "".join(read_sentence(target)), row)
     if (comment := cells.get("comment", "")) and comment not in rating.comment.split("\n"):
         rating.comment = f"{rating.comment}\n{comment}".strip()
     if severity in _NO_ERROR or cells["category"].casefold() in _NO_ERROR:

@@ -102,7 +102,8 @@ def _read_document(
         raise InputError("An entry of “item” is not an object.")
     # Each judge has their own `item_i`, so a document without ids is known by all of its text.
     sources = tuple(str(item.get("src", "")) for item in items)
-    number = unnamed.setdefault(sources, len(unnamed) + 1)
+    of_no_system = (item["tgt"] for item in items if isinstance(item.get("tgt"), str))
+    number = unnamed.setdefault((*sources, *of_no_system), len(unnamed) + 1)
     keys = [str(item.get("item_id", f"{number}:{i}")) for i, item in enumerate(items, 1)]
     for key, source, item, annotation in zip(keys, sources, items, annotations, strict=True):
         if not isinstance(annotation, dict) or "validation" in item or "tgt" not in item:
@@ -119,7 +120,7 @@ def _read_document(
         for system, answers in annotation.items():
             if not isinstance(answers, dict) or not isinstance(texts.get(system), str):
                 raise InputError(f"“{system}” lacks its translation or its answers.")
-            result.translations.setdefault((key, system), texts[system])
+            result.add_translation(key, system, texts[system], row)
             who = row, key, system, str(entry["user_id"])
             _read_answers(result, who, answers, texts[system], str(entry.get("comment") or ""))
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from annotation.formats.spelling import same_words
 from daing.errors import InputError
 
 ONLY_SYSTEM = "system"
@@ -131,6 +132,13 @@ class RatingsFile:
         """Error tags and ESA's spans only accompany a rating."""
         is_accompanying = rating.criterion == ESA_SPANS and rating.marks is not None
         return rating.choices is None and not (is_accompanying and len(self.criteria) > 1)
+
+    def add_translation(self, segment: str, system: str, text: str, row: int) -> None:
+        """Ratings of two different texts must not be averaged as one translation's."""
+        earlier = self.translations.get((segment, system))
+        if earlier and text and not same_words(earlier, text):
+            raise self.error(f"Segment {segment} has two different translations by {system}.", row)
+        self.translations[segment, system] = earlier or text
 
     def rename_segments(self, keys: dict[str, str]) -> None:
         for rating in self.ratings:

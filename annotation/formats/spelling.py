@@ -15,6 +15,15 @@ def same_text(first: str, second: str) -> bool:
     return first == second or _bare(first) == _bare(second)
 
 
+def same_words(first: str, second: str) -> bool:
+    """Other tools' files may quote or escape one sentence differently from row to row."""
+    return first == second or _unpunctuated(first) == _unpunctuated(second)
+
+
+def _unpunctuated(text: str) -> str:
+    return "".join(mark for mark in _bare(text) if unicodedata.category(mark)[0] != "P")
+
+
 def _bare(text: str) -> str:
     return unicodedata.normalize("NFC", "".join(visible(text).split()))
 

@@ -7,8 +7,9 @@ from typing import Any
 from annotation.campaigns.ordering import in_rating_order
 from annotation.campaigns.practice import feedback_for
 from annotation.campaigns.screens import texts_of
-from annotation.models import Item, Judge
+from annotation.models import Item
 from annotation.workspace import sql
+from annotation.workspace.sitting import Sitting
 from corpora.text.syllables import tap_units
 
 PRACTICE = 0
@@ -22,22 +23,23 @@ _ITEMS = f"""
 """
 
 
-def unanswered_items(judge: Judge, passage_ids: Collection[int]) -> dict[int, list[Item]]:
+def unanswered_items(sitting: Sitting, passage_ids: Collection[int]) -> dict[int, list[Item]]:
     """By passage and in rating order, with any practice first."""
     query = f"""
         {_ITEMS} WHERE i.campaign_id = %s AND i.kind = 'practice'
         UNION ALL {_ITEMS} WHERE i.passage_id IN ({sql.marks(passage_ids)})
     """
+    judge_id = sitting.judge_id
     by_passage = defaultdict(list)
     answered = set()
-    for row in sql.rows(query, judge.pk, judge.campaign_id, judge.pk, *passage_ids):
+    for row in sql.rows(query, judge_id, sitting.campaign_id, judge_id, *passage_ids):
         item, is_answered = sql.instance(Item, row), row[-1]
         by_passage[item.passage_id or PRACTICE].append(item)
         if is_answered:
             answered.add(item.pk)
     # A passage is ordered whole, so that the order is the same after a break.
     ordered = {PRACTICE: sorted(by_passage[PRACTICE], key=lambda item: item.pk)}
-    ordered |= {each: in_rating_order(by_passage[each], judge) for each in passage_ids}
+    ordered |= {each: in_rating_order(by_passage[each], judge_id) for each in passage_ids}
     left = {each: [i for i in items if i.pk not in answered] for each, items in ordered.items()}
     return {passage_id: items for passage_id, items in left.items() if items}
 

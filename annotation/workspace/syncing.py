@@ -54,7 +54,7 @@ def _consents(sitting: Sitting, request: SyncRequest) -> bool:
 def _state(sitting: Sitting, has_consented: bool) -> str:
     if sitting.state == Campaign.State.PREPARING:
         return Campaign.State.PAUSED.value
-    lacks_consent = sitting.asks_consent and not has_consented
+    lacks_consent = not has_consented and sitting.asks_consent
     return "consent" if lacks_consent and sitting.state == Campaign.State.OPEN else sitting.state
 
 
@@ -79,7 +79,7 @@ def _note_visit(hand: Hand, request: SyncRequest, saved_count: int, has_consente
 def _work(hand: Hand, have: dict[str, int]) -> dict[str, Any]:
     sitting = hand.sitting
     lacking = [each for each, size in hand.unanswered.items() if have.get(str(each)) != size]
-    passages = unanswered_items(sitting.judge(), lacking)
+    passages = unanswered_items(sitting, lacking)
     held = [PRACTICE, *hand.unanswered] if PRACTICE in passages else list(hand.unanswered)
     if PRACTICE in passages and have.get(str(PRACTICE)) == len(passages[PRACTICE]):
         del passages[PRACTICE]

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from annotation.models import Campaign, Judge
+from annotation.workspace.briefing import consent_stamp
 from corpora.models import Reference
 from daing.errors import InputError
 from evaluation.audit.decisions import decide, reviewer_name
@@ -42,7 +43,7 @@ def may_audit(judge: Judge) -> bool:
 
 
 def needs_consent(judge: Judge) -> bool:
-    return bool(judge.campaign.consent_text) and judge.consented_at is None
+    return bool(consent_stamp(judge.campaign)) and judge.consented_at is None
 
 
 def queue_for(judge: Judge) -> JudgeQueue:

@@ -142,8 +142,8 @@ def _protocol(campaign: Campaign) -> Iterator[str]:
             context = counted(campaign.context_size, "neighbouring sentence")
             yield f"Up to {context} of the same document could be seen on each side."
         yield (
-            "One judge took every system's version of a passage, in shuffled order "
-            f"(campaign seed {campaign.seed})."
+            f"Passages were handed out in random order (seed {campaign.seed}). One judge took "
+            "every system's version of a passage, shuffled anew for each judge."
         )
     shown = Candidate.objects.filter(item__campaign=campaign, item__kind=Item.Kind.REGULAR)
     if shown.values("item", "slot").annotate(systems=Count("id")).filter(systems__gt=1).exists():

@@ -31,9 +31,9 @@ def post_edit_stamp(dataset: Dataset) -> list[list[int]]:
     """Changes whenever the post-edits do, and is empty where there are none."""
     stamps = []
     for campaign in _campaigns(dataset):
-        stamp = [campaign.revision, *stamp_of(campaign)]
+        stamp = [campaign.id, campaign.revision, *stamp_of(campaign)]
         # Postgres may read every campaign's judgements to find one answer, so it is asked once.
-        key = f"post-edits:{digest(campaign.id, campaign.created_at.timestamp(), stamp)}"
+        key = f"post-edits:{digest(campaign.created_at.timestamp(), stamp)}"
         if cache.get_or_set(key, _answers(campaign).exists):
             stamps.append(stamp)
     return stamps
@@ -48,4 +48,6 @@ def _campaigns(dataset: Dataset) -> QuerySet[Campaign]:
 
 
 def _answers(campaign: Campaign) -> QuerySet[Answer]:
-    return counted_answers(campaign).filter(criterion__kind=Criterion.Kind.TEXT).exclude(text="")
+    return counted_answers(campaign).filter(
+        criterion__kind=Criterion.Kind.TEXT, not_applicable=False
+    )

@@ -8,6 +8,7 @@ from annotation.formats.records import RatingOptions
 from annotation.importing import ratings as importing
 from annotation.judges.managing import erase_judge
 from annotation.models import Campaign
+from annotation.ratings import stamp_of
 from corpora.changes import dataset_changed
 from corpora.collecting import systems as collecting
 from corpora.findings import zawgyi
@@ -131,5 +132,5 @@ def test_ratings_that_are_erased_while_being_read_are_not_kept(make_dataset, mon
 
     monkeypatch.setattr(answers, "WORK_WORTH_KEEPING", 0)
     monkeypatch.setattr(answers, "answer_columns", read_then_erase)
-    assert len(answers.Answers(campaign, answers.stamp_of(campaign)).read()["answer"]) == 3
+    assert len(answers.Answers(campaign, stamp_of(campaign)).read()["answer"]) == 3
     assert not dataset.arrays.exists()

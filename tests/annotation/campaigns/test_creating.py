@@ -8,7 +8,7 @@ from annotation.campaigns.ordering import in_rating_order
 from annotation.campaigns.progress import contents_of
 from annotation.campaigns.sampling import segments_in
 from annotation.judges.inviting import invite_judge
-from annotation.models import Campaign, Candidate, Item, Judge
+from annotation.models import Campaign, Candidate, Item
 from annotation.rubrics.presets import PRESETS
 from corpora.models import Reference, Segment, Translation
 from daing.errors import InputError
@@ -139,7 +139,7 @@ def test_controls_and_repeats_are_as_likely_early_as_late(dataset):
     thirds = Counter(
         (item.kind, 3 * place // len(items))
         for judge_id in range(200)
-        for place, item in enumerate(in_rating_order(items, Judge(id=judge_id)))
+        for place, item in enumerate(in_rating_order(items, judge_id))
         if item.kind != "regular"
     )
     assert len(thirds) == 6
@@ -149,10 +149,10 @@ def test_controls_and_repeats_are_as_likely_early_as_late(dataset):
 def test_no_system_always_comes_first_and_a_judge_keeps_their_order(dataset):
     campaign = create_campaign(dataset, "Study", passage_length=12)
     items, judge = list(campaign.items.all()), invite_judge(campaign)
-    ordered = in_rating_order(items, judge)
+    ordered = in_rating_order(items, judge.id)
     assert [item.segment.position for item in ordered] == sorted([*range(1, 13)] * 2)
-    assert in_rating_order(reversed(ordered[5:]), judge) == ordered[5:]
-    firsts = Counter(systems_on(in_rating_order(items, Judge(id=n))[0])[0] for n in range(60))
+    assert in_rating_order(reversed(ordered[5:]), judge.id) == ordered[5:]
+    firsts = Counter(systems_on(in_rating_order(items, n)[0])[0] for n in range(60))
     assert min(firsts["Alpha"], firsts["Beta"]) > 15
 
 

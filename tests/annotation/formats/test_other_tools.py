@@ -49,6 +49,19 @@ def test_mqm_rows_become_one_rating_for_each_rater_whatever_the_years_header(hea
     assert counts(result) == {"a control with a planted error (HOTW-test)": 1}
 
 
+@pytest.mark.parametrize(
+    ("texts", "cause"), [("Bye\tServus", "translations by A"), ("Later\tTschüss", "sources")]
+)
+def test_mqm_ratings_of_different_texts_are_never_averaged_together(texts, cause):
+    with pytest.raises(InputError, match=f"row 6: Segment d2:1 has two different {cause}"):
+        read(f"{MQM_ROWS}A\td2\t1\t0\tr2\t{texts}\tNo-error\tNo-error\t\n")
+
+
+def test_mqm_rows_may_differ_in_spacing_and_punctuation():
+    result = read(f"{MQM_ROWS}A\td1\t1\t0\tr2\t“Hi\t“😂  Hallo”\tNo-error\tNo-error\t\n")
+    assert result.rows_kept == 5
+
+
 def test_an_mqm_file_without_a_rater_says_so():
     with pytest.raises(InputError, match="needs the columns: rater"):
         read("system\tseg_id\tcategory\tseverity\nA\t1\tOther\tMinor\n")
@@ -146,6 +159,16 @@ def test_pearmut_keeps_current_work_and_counts_spans_in_code_points(text):
     assert (result.rows_read, result.rows_kept) == (7, 2)
 
 
+def test_pearmuts_unnamed_translations_of_one_source_are_separate_items():
+    log = [
+        entry(user, 0, tgt=text) | {"annotation": [{"score": 50}]}
+        for user, text in [("u1", "cat"), ("u2", "dog"), ("u3", "cat")]
+    ]
+    result = read("\n".join(map(json.dumps, log)))
+    shown = [result.translations[rating.segment, rating.system] for rating in result.ratings]
+    assert shown == ["cat", "dog", "cat"]
+
+
 @pytest.mark.parametrize(
     ("second_line", "cause"),
     [
@@ -153,6 +176,7 @@ def test_pearmut_keeps_current_work_and_counts_spans_in_code_points(text):
         (json.dumps(entry("u2", "high")), "is not a JSON number"),
         (json.dumps(entry("u2", 1, spans=[{"start_i": None}])), "start_i"),
         (json.dumps(entry("u\0", 1)), "NUL"),
+        (json.dumps(entry("u2", 1, tgt={"A": "dog"})), "two different translations by A"),
         (json.dumps({"user_id": "u2", "annotation": [{}]}), "same length"),
     ],
 )

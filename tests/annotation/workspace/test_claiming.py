@@ -246,12 +246,20 @@ def test_an_excluded_judge_takes_no_more_seats(make_campaign, phone_for):
     assert phone_for(make_campaign(), is_excluded=True).take() == []
 
 
-def test_no_work_is_given_before_consent(make_campaign, phone_for):
-    phone = phone_for(make_campaign())
+@pytest.mark.parametrize(
+    "texts", [{}, {"consent_text": "", "burmese": {"consent_text": "သဘောတူလား"}}]
+)
+def test_no_work_is_given_before_consent(make_campaign, phone_for, texts):
+    phone = phone_for(make_campaign(**texts))
     assert phone.sync(want=3, consent=False)["state"] == "consent"
     assert not Assignment.objects.exists()
     phone.sync()
     assert len(phone.take(consent=False)) == 3
+
+
+def test_empty_consent_texts_ask_nothing(make_campaign, phone_for):
+    campaign = make_campaign(consent_text="", burmese={"consent_text": "", "instructions": "ဖတ်ပါ"})
+    assert len(phone_for(campaign).take(consent=False)) == 3
 
 
 def test_a_cycle_takes_few_queries_and_none_reads_a_whole_table(make_campaign, phone_for):

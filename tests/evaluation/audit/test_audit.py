@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 from rest_framework.test import APIClient
 
+from annotation.campaigns.changing import change_settings
 from annotation.campaigns.creating import create_campaign
 from annotation.judges.inviting import invite_judge
 from annotation.workspace.scripted import claim_items, record
@@ -193,6 +194,13 @@ def test_every_word_that_a_judge_reads_has_burmese():
     wanted = re.findall(r'(?:\b_\(|gettext_noop\(|% translate )"([^"]+)"', code)
     assert len(wanted) > 25
     assert set(wanted) <= {entry.msgid for entry in catalogue.translated_entries()}
+
+
+def test_consent_that_is_only_in_burmese_is_asked_before_an_audit(client, auditor):
+    change_settings(auditor.campaign, consent_text="", burmese={"consent_text": "သဘောတူလား"})
+    page = client.get(reverse("judge-audit", args=[auditor.token])).text
+    assert "သဘောတူလား" in page
+    assert "Left to check" not in page
 
 
 def test_a_judge_audits_on_a_phone(new_page, live_server, auditor):

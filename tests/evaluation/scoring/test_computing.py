@@ -5,6 +5,7 @@ from annotation.models import Judgement
 from corpora.changes import dataset_changed
 from corpora.models import System, Translation
 from daing.jobs.running import Stopped
+from evaluation.exports.registry import build_table
 from evaluation.metrics import ter
 from evaluation.models import SegmentScore
 from evaluation.scoring import computing, reading
@@ -205,6 +206,18 @@ def test_hter_follows_the_post_edits_that_count(dataset, rate, scores_of, run_jo
     Judgement.objects.filter(judge__campaign=campaign).delete()
     finish_scoring(dataset)
     assert scores_of(dataset, "hter") == {}
+
+
+def test_hter_counts_a_post_edit_that_deletes_everything_as_the_results_do(
+    dataset, rate, scores_of
+):
+    campaign = rate(dataset, "post-edit", lambda text: {"text": "" if "cat" in text else text})
+    finish_scoring(dataset)
+    results = build_table(campaign, "post-editing", {}).rows
+    assert all(row["hter"] for row in results)
+    assert {name: (row["score"], row["n"]) for name, row in scores_of(dataset, "hter").items()} == {
+        row["system"]: (pytest.approx(row["hter"]), row["n"]) for row in results
+    }
 
 
 def test_deleting_a_dataset_before_its_job_runs_is_no_failure(dataset, run_jobs, project):
