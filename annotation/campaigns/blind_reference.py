@@ -56,9 +56,7 @@ def copy_references(system: System) -> None:
 
 
 def _references(dataset: Dataset) -> QuerySet[Reference]:
-    return Reference.objects.filter(segment__dataset=dataset, is_current=True).exclude(
-        status=Reference.Status.EXCLUDED
-    )
+    return Reference.objects.in_use().filter(segment__dataset=dataset)
 
 
 def _is_out_of_date(system: System, label: str) -> bool:

@@ -7,7 +7,9 @@ from typing import NamedTuple, TypedDict
 from django.db import connection
 
 from annotation.models import Item
+from annotation.workspace.sql import marks
 from corpora.models import Segment, Translation
+from daing.batching import batched
 
 SEGMENTS_PER_QUERY = 900
 
@@ -79,26 +81,20 @@ def neighbours_in(layout: Layout) -> list[int]:
 def read_texts(segment_ids: Collection[int], system_ids: Collection[int]) -> Texts:
     # Plain SQL, because building the query would cost more than running it on every rating.
     texts = Texts({}, {})
-    segments, systems = list(segment_ids), list(system_ids) or [0]
     with connection.cursor() as cursor:
-        for start in range(0, len(segments), SEGMENTS_PER_QUERY):
-            batch = segments[start : start + SEGMENTS_PER_QUERY]
+        for batch in batched(segment_ids, SEGMENTS_PER_QUERY):
             cursor.execute(
                 f"SELECT s.id, s.source, t.system_id, t.text FROM {Segment._meta.db_table} s"
                 f" LEFT JOIN {Translation._meta.db_table} t ON t.segment_id = s.id"
-                f" AND t.system_id IN ({_placeholders(systems)})"
-                f" WHERE s.id IN ({_placeholders(batch)})",
-                systems + batch,
+                f" AND t.system_id IN ({marks(system_ids)})"
+                f" WHERE s.id IN ({marks(batch)})",
+                [*system_ids, *batch],
             )
             for segment_id, source, system_id, text in cursor.fetchall():
                 texts.sources[segment_id] = source
                 if system_id is not None:
                     texts.translations[segment_id, system_id] = text
     return texts
-
-
-def _placeholders(values: Sequence[int]) -> str:
-    return ", ".join(["%s"] * len(values))
 
 
 def _screen(item: Item, texts: Texts) -> ScreenText:

@@ -16,6 +16,7 @@ from daing.accounts.models import Project
 from daing.errors import InputError
 from daing.jobs.api import JobSerializer
 from daing.jobs.models import Job
+from daing.web.api import validated
 
 
 class RatingsUploadSerializer(serializers.Serializer[Any]):
@@ -63,9 +64,7 @@ class ImportedRatingsSerializer(serializers.Serializer[Any]):
 def import_ratings(request: Request, project_id: int) -> Response:
     """Import ratings. A large file is answered with the job that imports it."""
     project = fetch(request, Project, project_id)
-    serializer = RatingsUploadSerializer(data=request.data)
-    serializer.is_valid(raise_exception=True)
-    choices = dict(serializer.validated_data)
+    choices = validated(RatingsUploadSerializer, request)
     file, name, dataset_id = (choices.pop(key, None) for key in ("file", "campaign", "dataset"))
     dataset = project.datasets.filter(id=dataset_id, is_ready=True).first()
     if dataset is None and dataset_id is not None:

@@ -1,4 +1,4 @@
-import time
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from corpora.formats.files import InputFile
 from corpora.models import Dataset
 from daing.accounts.command_project import project_for_command, project_option
 from daing.accounts.named import named
-from daing.jobs.inline import SECONDS_BETWEEN_REPORTS, finishing_jobs
+from daing.jobs.inline import PrintedProgress, finishing_jobs
 
 
 @click.command("import-ratings")
@@ -44,14 +44,7 @@ def import_ratings(
     rated = (
         named(Dataset.objects.filter(project=project, is_ready=True), dataset) if dataset else None
     )
-    reported_at = time.monotonic()
-
-    def report(done: int, total: int) -> None:
-        nonlocal reported_at
-        if time.monotonic() - reported_at > SECONDS_BETWEEN_REPORTS:
-            reported_at = time.monotonic()
-            click.echo(f"Importing ratings: {done:,} of {total:,}", err=True)
-
+    report = partial(PrintedProgress().report, "Importing ratings")
     with finishing_jobs():
         imported = ratings.import_ratings(
             project, InputFile.from_path(file), campaign, options, dataset=rated, progress=report

@@ -17,6 +17,7 @@ from annotation.workspace.enrolment import NoPlaceLeft, campaign_for, enrol
 from annotation.workspace.history import TooEarly, recent_answers, references_for, work_done
 from annotation.workspace.sitting import UnknownLink
 from annotation.workspace.syncing import sync
+from daing.web.api import validated
 from daing.web.throttle import has_guessed_too_often, note_wrong_guess
 
 
@@ -93,11 +94,10 @@ class Enrolment(APIView):
         """Become a judge through a campaign's open link."""
         if has_guessed_too_often(request._request):
             raise Throttled
-        given = schema.EnrolmentSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
+        given = validated(schema.EnrolmentSerializer, request)
         try:
-            campaign = campaign_for(given.validated_data["token"])
-            judge = enrol(campaign, given.validated_data.get("visitor", ""))
+            campaign = campaign_for(given["token"])
+            judge = enrol(campaign, given.get("visitor", ""))
         except Http404:
             note_wrong_guess(request._request)
             raise

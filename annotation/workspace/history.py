@@ -77,8 +77,7 @@ def references_for(judge: Judge, item_key: UUID) -> list[dict[str, str]]:
     versions = Item.objects.filter(passage=item.passage_id, segment=item.segment_id)
     if versions.exclude(judgements__judge=judge).exists():
         raise TooEarly
-    references = Reference.objects.filter(segment=item.segment_id, is_current=True)
-    shown = references.exclude(status=Reference.Status.EXCLUDED).order_by("label")
+    shown = Reference.objects.in_use().filter(segment=item.segment_id).order_by("label")
     return [{"text": reference.text} for reference in shown]
 
 

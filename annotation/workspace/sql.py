@@ -8,6 +8,8 @@ from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
 
+from daing.batching import batched
+
 M = TypeVar("M", bound=models.Model)
 
 _ROWS_PER_INSERT = 500
@@ -43,8 +45,7 @@ def insert(model: type[models.Model], records: Sequence[dict[str, Any]]) -> list
     fields = _stored_fields(model)
     columns = ", ".join(f'"{field.column}"' for field in fields)
     ids: list[int] = []
-    for first in range(0, len(records), _ROWS_PER_INSERT):
-        batch = records[first : first + _ROWS_PER_INSERT]
+    for batch in batched(records, _ROWS_PER_INSERT):
         values = []
         for record in batch:
             for field in fields:

@@ -8,6 +8,7 @@ from itertools import zip_longest
 from corpora.checks.pairs import Flag, Pair, Text, quoted
 from corpora.text.numbers import read_numbers, reads_words
 from corpora.text.numbers.mentions import Certainty, Mention
+from daing.phrases import listed
 
 _OFTEN_SPELT_OUT = 100
 _MOST_LISTED = 4
@@ -116,4 +117,4 @@ def _listed(mentions: Sequence[Mention], side: Text) -> str:
     shown = [_shown(mention, side) for mention in mentions[:_MOST_LISTED]]
     if len(mentions) > _MOST_LISTED:
         shown.append(f"{len(mentions) - _MOST_LISTED} more")
-    return f"{', '.join(shown[:-1])} and {shown[-1]} are" if shown[1:] else f"{shown[0]} is"
+    return f"{listed(shown)} {'are' if shown[1:] else 'is'}"

@@ -13,11 +13,11 @@ from rest_framework.response import Response
 from corpora.collecting import sheets, systems, views
 from corpora.collecting.forms import REGISTERS
 from corpora.datasets.access import fetch_dataset
-from corpora.fetching.api import validated
-from corpora.formats.files import InputFile, check_size
+from corpora.importing.received import input_file
 from corpora.models import Segment, System
 from daing.accounts.access import fetch
 from daing.errors import InputError
+from daing.web.api import validated
 
 
 class CollectionSerializer(serializers.Serializer[Any]):
@@ -81,8 +81,6 @@ def download_sheet(request: Request, system_id: int, extension: str) -> Streamin
 def upload_sheet(request: Request, system_id: int) -> Response:
     system = fetch(request, System, system_id)
     given = validated(SheetSerializer, request)
-    upload = given["file"]
-    check_size(upload.size, upload.name)
-    file = InputFile(upload.name, upload.read())
+    file = input_file(given["file"])
     saved, notes = sheets.upload_sheet(system, file, replace=given["replace"])
     return Response({"saved": saved, "notes": notes})

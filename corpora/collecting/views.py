@@ -9,7 +9,7 @@ from corpora.collecting import sheets, systems
 from corpora.collecting.forms import CollectionForm, SheetForm
 from corpora.datasets.access import fetch_dataset
 from corpora.fetching.accounts import forbids_sending
-from corpora.formats.files import InputFile, check_size
+from corpora.importing.received import input_file
 from corpora.models import Segment, System
 from daing.accounts.access import fetch
 from daing.accounts.models import Role
@@ -59,10 +59,9 @@ def step(request: HttpRequest, system_id: int) -> HttpResponse:
     sheet_form = SheetForm(request.POST if "sheet" in request.POST else None, request.FILES or None)
     if sheet_form.is_valid():
         with errors_shown_on(sheet_form):
-            upload, replace = sheet_form.cleaned_data["file"], sheet_form.cleaned_data["replace"]
-            check_size(upload.size, upload.name)
-            file = InputFile(upload.name, upload.read())
-            saved, notes = sheets.upload_sheet(system, file, replace=replace)
+            given = sheet_form.cleaned_data
+            file = input_file(given["file"])
+            saved, notes = sheets.upload_sheet(system, file, replace=given["replace"])
             messages.success(request, " ".join([f"Translations saved: {saved:,}.", *notes]))
             return redirect(request.path)
     if sheet_form.errors:  # On a phone they are below the fold.

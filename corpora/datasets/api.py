@@ -14,6 +14,7 @@ from corpora.importing.api import ImportsDataset, ImportsSystem
 from corpora.models import Dataset, System
 from daing.accounts.access import fetch
 from daing.accounts.models import Project
+from daing.web.api import validated
 
 
 class DatasetSerializer(serializers.ModelSerializer[Dataset]):
@@ -114,8 +115,6 @@ class ReferenceSets(APIView):
     def post(self, request: Request, dataset_id: int) -> Response:
         """Set the variety of the references with one label."""
         dataset = fetch_dataset(request, dataset_id)
-        change = ReferenceSetSerializer(data=request.data)
-        change.is_valid(raise_exception=True)
-        data = change.validated_data
-        editing.set_varieties(dataset, {data["label"]: data["variety"]})
+        change = validated(ReferenceSetSerializer, request)
+        editing.set_varieties(dataset, {change["label"]: change["variety"]})
         return Response(editing.reference_sets(dataset))

@@ -7,11 +7,10 @@ from corpora.models import Dataset, Reference, System, Translation
 
 
 def counts_of(dataset: Dataset) -> dict[str, int]:
-    references = Reference.objects.filter(segment__dataset=dataset, is_current=True)
     return {
         "segments": dataset.segments.count(),
         "documents": dataset.documents.count(),
-        "references": references.exclude(status=Reference.Status.EXCLUDED).count(),
+        "references": Reference.objects.in_use().filter(segment__dataset=dataset).count(),
     }
 
 

@@ -19,9 +19,7 @@ def _position_ranges(dataset: Dataset) -> Iterator[tuple[int, int]]:
 
 
 def segments_table(dataset: Dataset, options: Mapping[str, str]) -> Table:
-    scored = Reference.objects.filter(segment__dataset=dataset, is_current=True).exclude(
-        status=Reference.Status.EXCLUDED
-    )
+    scored = Reference.objects.in_use().filter(segment__dataset=dataset)
     labels = sorted(scored.values_list("label", flat=True).distinct())
     labels.sort(key=lambda label: label != FIRST_REFERENCE)
     keys = _reference_keys(labels)

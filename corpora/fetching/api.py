@@ -17,6 +17,7 @@ from corpora.providers.registry import PROVIDERS, WEB_PROVIDERS
 from daing.accounts.access import fetch
 from daing.accounts.models import Project, Role
 from daing.jobs.api import JobSerializer
+from daing.web.api import validated
 
 
 class EstimateSerializer(serializers.Serializer[Any]):
@@ -84,12 +85,6 @@ class KeyCheckSerializer(serializers.Serializer[Any]):
 
 
 PLANNED = {200: PlannedFetchSerializer, 202: PlannedFetchSerializer}
-
-
-def validated(serializer: type[serializers.Serializer[Any]], request: Request) -> dict[str, Any]:
-    given = serializer(data=request.data)
-    given.is_valid(raise_exception=True)
-    return dict(given.validated_data)
 
 
 @extend_schema(request=NewFetchSerializer, responses=PLANNED)

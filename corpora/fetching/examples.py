@@ -36,8 +36,11 @@ def draw_examples(dataset: Dataset, other_name: str, count: int, register: str) 
             f"Examples must come from another dataset of this project in the same two languages, "
             f"and “{other_name}” is not one."
         )
-    references = Reference.objects.filter(segment__dataset=other, is_current=True)
-    rows = references.exclude(status=Reference.Status.EXCLUDED).order_by("segment__position", "id")
+    rows = (
+        Reference.objects.in_use()
+        .filter(segment__dataset=other)
+        .order_by("segment__position", "id")
+    )
     step = (
         1 if base_language(other.source_language) == base_language(dataset.source_language) else -1
     )

@@ -20,6 +20,7 @@ from corpora.models import Finding, Segment
 from daing.accounts.access import fetch
 from daing.accounts.models import Project
 from daing.jobs.api import JobSerializer
+from daing.web.api import validated
 
 ABOUT = "`source`, `reference`, or a system's name or id."
 
@@ -116,11 +117,10 @@ class Zawgyi(generics.GenericAPIView[Any]):
     def post(self, request: Request, dataset_id: int) -> Response:
         """Restore the original, or convert."""
         dataset = fetch_dataset(request, dataset_id)
-        wanted = ZawgyiChangeSerializer(data=request.data)
-        wanted.is_valid(raise_exception=True)
-        column = column_named(dataset, wanted.validated_data["about"])
-        action = wanted.validated_data["change"]
-        if row_id := wanted.validated_data.get("id"):
+        wanted = validated(ZawgyiChangeSerializer, request)
+        column = column_named(dataset, wanted["about"])
+        action = wanted["change"]
+        if row_id := wanted.get("id"):
             zawgyi.change_one(column, action, row_id)
             return Response(status=204)
         return Response(JobSerializer(zawgyi.start_column_change(column, action)).data, status=202)
@@ -136,7 +136,6 @@ class Terms(APIView):
 
     def put(self, request: Request, project_id: int) -> Response:
         project = fetch(request, Project, project_id)
-        wanted = TermsSerializer(data=request.data)
-        wanted.is_valid(raise_exception=True)
-        set_terms(project, wanted.validated_data["terms"])
+        wanted = validated(TermsSerializer, request)
+        set_terms(project, wanted["terms"])
         return Response({"terms": terms_of(project)})

@@ -19,6 +19,7 @@ from daing.accounts.access import fetch
 from daing.accounts.models import Project, Role
 from daing.errors import InputError
 from daing.jobs.api import JobSerializer
+from daing.web.api import validated
 
 
 class ReadOptionsSerializer(serializers.Serializer[Any]):
@@ -83,18 +84,13 @@ class UploadSerializer(serializers.ModelSerializer[Upload]):
 IMPORT_RESPONSES = {201: UploadSerializer, 202: UploadSerializer}
 
 
-def _valid(serializer: serializers.Serializer[Any]) -> dict[str, Any]:
-    serializer.is_valid(raise_exception=True)
-    return dict(serializer.validated_data)
-
-
 def _receive(project: Project, target: Target, data: dict[str, Any]) -> Upload:
     files, text = data.pop("files", []), data.pop("text", "")
     return uploads.receive(project, target, files, text, ReadOptions(**data))
 
 
 def _receive_named(request: Request, project: Project) -> Upload:
-    data = _valid(NewUploadSerializer(data=request.data))
+    data = validated(NewUploadSerializer, request)
     languages = (data.pop("source_language", ""), data.pop("target_language", ""))
     return _receive(project, Target(data.pop("name"), *languages), data)
 
@@ -124,7 +120,7 @@ class ImportsSystem:
     def post(self, request: Request, dataset_id: int) -> Response:
         """Add systems from files or text: a line for each segment, or a table."""
         dataset = fetch_dataset(request, dataset_id)
-        data = _valid(NewSystemSerializer(data=request.data))
+        data = validated(NewSystemSerializer, request)
         data |= {"adds_system": True, "system_name": data.pop("name", "")}
         if data.get("text") and not data["system_name"]:
             raise InputError("Give the system a name.")
@@ -136,7 +132,7 @@ class ImportsSystem:
 def add_to_dataset(request: Request, dataset_id: int) -> Response:
     """Add whatever segments, references and translations the dataset lacks."""
     dataset = fetch_dataset(request, dataset_id)
-    data = _valid(FilesSerializer(data=request.data))
+    data = validated(FilesSerializer, request)
     return _import_at_once(_receive(dataset.project, Target(dataset.name), data))
 
 
@@ -158,7 +154,7 @@ class OneUpload(APIView):
     def patch(self, request: Request, upload_id: int) -> Response:
         """Correct the guesses, and get a new preview."""
         upload = fetch(request, Upload, upload_id)
-        data = _valid(CorrectionSerializer(data=request.data, partial=True))
+        data = validated(CorrectionSerializer, request, partial=True)
         target = Target(
             data.pop("name", upload.dataset_name),
             data.pop("source_language", upload.source_language),

@@ -1,4 +1,3 @@
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,7 +16,7 @@ from corpora.importing.summary import notes_of, sentence_of
 from corpora.models import Dataset
 from daing.accounts.command_project import project_for_command, project_option
 from daing.errors import InputError
-from daing.jobs.inline import SECONDS_BETWEEN_REPORTS, finishing_jobs
+from daing.jobs.inline import PrintedProgress, finishing_jobs
 
 
 @click.command("import")
@@ -145,13 +144,12 @@ def _read(paths: Sequence[str]) -> list[InputFile]:
 class _ReportingBatch:
     def __init__(self) -> None:
         self.total = 0
-        self.reported_at = time.monotonic()
+        self.progress = PrintedProgress()
 
     @contextmanager
     def __call__(self, done: int = 0, total: int = 0, message: str = "") -> Iterator[None]:
         self.total = total or self.total
-        if done and time.monotonic() - self.reported_at > SECONDS_BETWEEN_REPORTS:
-            self.reported_at = time.monotonic()
-            click.echo(f"Storing: {done:,} of {self.total:,}", err=True)
+        if done:
+            self.progress.report("Storing", done, self.total)
         with transaction.atomic():
             yield

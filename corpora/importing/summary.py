@@ -5,6 +5,7 @@ from typing import Any
 
 from corpora.formats.corpus import Layout
 from corpora.importing.planning import Plan
+from daing.phrases import counted, listed
 
 _EXAMPLES = 3
 
@@ -60,10 +61,6 @@ def _converted(plan: Plan) -> list[dict[str, Any]]:
     ]
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def sentence_of(summary: dict[str, Any], dataset_name: str) -> str:
     parts = [
         counted(summary[f"{noun}s"], noun)
@@ -76,8 +73,7 @@ def sentence_of(summary: dict[str, Any], dataset_name: str) -> str:
         parts.append(f"new tags for {counted(summary['retagged'], 'segment')}")
     if not parts:
         return f'Nothing was added: "{dataset_name}" has all of this already.'
-    listed = " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
-    return f'Added {listed} to "{dataset_name}".'
+    return f'Added {listed(parts)} to "{dataset_name}".'
 
 
 def notes_of(summary: dict[str, Any]) -> list[str]:

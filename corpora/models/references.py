@@ -5,6 +5,12 @@ from django.utils import timezone
 from corpora.models.datasets import Segment
 
 
+class References(models.QuerySet["Reference"]):
+    def in_use(self) -> "References":
+        """Each one's latest version, unless the audit has excluded it."""
+        return self.filter(is_current=True).exclude(status=Reference.Status.EXCLUDED)
+
+
 class Reference(models.Model):
     """One version of a reference. A correction is a new row."""
 
@@ -32,6 +38,8 @@ class Reference(models.Model):
     reviewed_at = models.DateTimeField(null=True)
     note = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now)
+
+    objects = References.as_manager()
 
     class Meta:
         constraints = [

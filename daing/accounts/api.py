@@ -7,6 +7,7 @@ from rest_framework.response import Response
 from daing.accounts.access import signed_in_user
 from daing.accounts.models import ApiToken
 from daing.accounts.tokens import create_api_token
+from daing.web.api import validated
 
 
 class TokenSerializer(serializers.ModelSerializer[ApiToken]):
@@ -35,9 +36,8 @@ class Tokens(OwnTokens, generics.ListAPIView[ApiToken]):
 
     @extend_schema(responses={201: NewTokenSerializer})
     def post(self, request: Request) -> Response:
-        wanted = TokenSerializer(data=request.data)
-        wanted.is_valid(raise_exception=True)
-        token, secret = create_api_token(signed_in_user(request), wanted.validated_data["name"])
+        wanted = validated(TokenSerializer, request)
+        token, secret = create_api_token(signed_in_user(request), wanted["name"])
         return Response({"id": token.pk, "secret": secret}, status=201)
 
 

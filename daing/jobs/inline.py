@@ -14,6 +14,18 @@ from daing.jobs.running import run_job
 SECONDS_BETWEEN_REPORTS = 2
 
 
+class PrintedProgress:
+    """A line every few seconds, so that quick work prints none."""
+
+    def __init__(self) -> None:
+        self._reported_at = time.monotonic()
+
+    def report(self, doing: str, done: int, total: int) -> None:
+        if total and time.monotonic() - self._reported_at > SECONDS_BETWEEN_REPORTS:
+            self._reported_at = time.monotonic()
+            click.echo(f"{doing}: {done:,} of {total:,}", err=True)
+
+
 @contextmanager
 def finishing_jobs() -> Iterator[None]:
     """Run the jobs queued inside the block, and those that they queue, when it ends."""
@@ -35,13 +47,10 @@ def finishing_jobs() -> Iterator[None]:
 
 
 def _see_through(job_id: int) -> Job | None:
-    reported_at = time.monotonic()
+    progress = PrintedProgress()
 
     def report(job: Job) -> None:
-        nonlocal reported_at
-        if job.total and time.monotonic() - reported_at > SECONDS_BETWEEN_REPORTS:
-            reported_at = time.monotonic()
-            click.echo(f"{job.title}: {job.done:,} of {job.total:,}", err=True)
+        progress.report(job.title, job.done, job.total)
 
     while (job := Job.objects.filter(pk=job_id).first()) and job.is_active:
         # A dead process's job may be ahead of this one in its lane.

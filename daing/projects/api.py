@@ -13,6 +13,7 @@ from daing.accounts.links import invitation_link, live_links
 from daing.accounts.members import change_role, create_project
 from daing.accounts.models import AccessLink, Membership, Project, Role
 from daing.projects.deleting import delete_project
+from daing.web.api import validated
 from daing.web.links import absolute_url
 
 
@@ -111,9 +112,8 @@ class Invitations(OpenInvitations, generics.ListAPIView[AccessLink]):
     @extend_schema(responses={201: inline_serializer("Invited", {"url": serializers.URLField()})})
     def post(self, request: Request, project_id: int) -> Response:
         project = _project(self)
-        wanted = ColleagueInvitationSerializer(data=request.data)
-        wanted.is_valid(raise_exception=True)
-        path = invitation_link(project, **wanted.validated_data)
+        wanted = validated(ColleagueInvitationSerializer, request)
+        path = invitation_link(project, **wanted)
         return Response({"url": absolute_url(request, path)}, status=201)
 
 

@@ -13,6 +13,7 @@ from corpora.datasets.access import fetch_dataset
 from corpora.findings.forms import LARGEST_ID
 from corpora.models import Reference
 from daing.accounts.access import fetch, signed_in_user
+from daing.web.api import validated
 from evaluation.audit import judging, queue
 from evaluation.audit.decisions import DECISIONS, LONGEST_NOTE, decide
 
@@ -98,9 +99,8 @@ class ReferenceAudit(APIView):
     def post(self, request: Request, reference_id: int) -> Response:
         """Accept, correct, exclude or reopen it. The reply is the version that is now current."""
         reference = fetch(request, Reference, reference_id)
-        wanted = AuditDecisionSerializer(data=request.data)
-        wanted.is_valid(raise_exception=True)
-        current = decide(reference, **wanted.validated_data, user=signed_in_user(request))
+        wanted = validated(AuditDecisionSerializer, request)
+        current = decide(reference, **wanted, user=signed_in_user(request))
         return Response(ReferenceVersionSerializer(current).data)
 
 
@@ -120,10 +120,9 @@ class JudgeAudit(generics.GenericAPIView[Reference]):
     @extend_schema(request=JudgeAuditDecisionSerializer, responses={204: None})
     def post(self, request: Request) -> Response:
         judge = _auditor(request)
-        wanted = JudgeAuditDecisionSerializer(data=request.data)
-        wanted.is_valid(raise_exception=True)
+        wanted = validated(JudgeAuditDecisionSerializer, request)
         fields = ("reference", "decision", "text", "note")
-        judging.decide_as_judge(judge, *(wanted.validated_data[name] for name in fields))
+        judging.decide_as_judge(judge, *(wanted[name] for name in fields))
         return Response(status=204)
 
 

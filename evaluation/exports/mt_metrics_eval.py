@@ -72,8 +72,7 @@ class _Layout:
     def _texts(self) -> Iterator[Member]:
         sources = self.segments.values_list("source", flat=True)
         yield f"sources/{self.pair}.txt", _file(sources.iterator(2000))
-        references = Reference.objects.filter(segment__dataset=self.dataset, is_current=True)
-        references = references.exclude(status=Reference.Status.EXCLUDED)
+        references = Reference.objects.in_use().filter(segment__dataset=self.dataset)
         labels = sorted(references.values_list("label", flat=True).distinct())
         for number, label in enumerate(labels):
             name = f"ref{ascii_uppercase[number] if number < 26 else number}"

@@ -8,9 +8,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from corpora.datasets.access import fetch_dataset
-from corpora.fetching.api import ConsentSerializer, EstimateSerializer, validated
+from corpora.fetching.api import ConsentSerializer, EstimateSerializer
 from daing.accounts.access import fetch
 from daing.jobs.api import JobSerializer
+from daing.web.api import validated
 from evaluation.metrics.model_judge import TASKS
 from evaluation.models import DatasetMetric, SegmentScore
 from evaluation.opinions.asking import plan_opinions, start_opinions

@@ -10,6 +10,7 @@ from annotation.ratings import counted_answers, counted_spans, exclusion_note
 from corpora.models import Dataset, Reference, System, Translation
 from corpora.text.languages import language_name
 from daing import __version__
+from daing.phrases import counted, listed
 from daing.tables import Row
 from evaluation.exports.labels import provenance_sentence
 from evaluation.exports.rated import campaign_segments
@@ -52,15 +53,6 @@ def methods(
         ],
     ]
     return [" ".join(filter(None, sentences)) for sentences in paragraphs]
-
-
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
-
-
-def listed(parts: Iterable[str]) -> str:
-    *most, last = parts
-    return f"{', '.join(most)} and {last}" if most else last
 
 
 def _were(number: int, thing: str) -> str:

@@ -29,14 +29,6 @@ from evaluation.results.overview import (
     overview_for_page,
 )
 
-FORMAT_LABELS = {
-    "csv": "CSV",
-    "xlsx": "XLSX",
-    "json": "JSON",
-    "latex": "LaTeX",
-    "markdown": "Markdown",
-}
-
 
 @require_safe
 def page(request: HttpRequest, project_id: int) -> HttpResponse:
@@ -59,7 +51,7 @@ def page(request: HttpRequest, project_id: int) -> HttpResponse:
         "split_field": Field("split", "Split each campaign by", splits, split),
         "grids": [_grid(rows) for rows in by_question.values()],
         "notes": table.notes,
-        "formats": FORMAT_LABELS.items(),
+        "formats": [(name, format.label) for name, format in FORMATS.items()],
     }
     return render(request, "results/overview.html", context)
 

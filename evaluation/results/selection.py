@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from annotation.formats.records import ESA_SPANS
 from annotation.models import Criterion
 from daing.errors import InputError
 from daing.tables import Column, Row, Table
@@ -100,7 +101,7 @@ class Selection:
 
 def _is_aside(criterion: Criterion, study: Study) -> bool:
     """The result of ESA is its score. The penalty for its spans is given only when asked for."""
-    is_esa_spans = (criterion.kind, criterion.key) == (Criterion.Kind.SPANS, "spans")
+    is_esa_spans = (criterion.kind, criterion.key) == (Criterion.Kind.SPANS, ESA_SPANS)
     return is_esa_spans and any(c.kind == Criterion.Kind.SCALE for c in study.criteria)
 
 

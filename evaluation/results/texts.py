@@ -33,8 +33,7 @@ def with_texts(study: Study, rows: Iterable[Row]) -> Iterator[Row]:
         sources = {id_: {"segment": key, "source": source} for id_, key, source in segments}
         outputs = Translation.objects.filter(segment__in=ids, system__in=study.system_ids)
         translations = {row[:2]: row[2] for row in outputs.values_list("segment", "system", "text")}
-        current = Reference.objects.filter(segment__in=ids, is_current=True)
-        scored = current.exclude(status=Reference.Status.EXCLUDED).order_by("-id")
+        scored = Reference.objects.in_use().filter(segment__in=ids).order_by("-id")
         references = {row[0]: row[1:] for row in scored.values_list("segment", "id", "text")}
         for row in batch:
             segment, system = int(row["segment_id"] or 0), int(row["system_id"] or 0)

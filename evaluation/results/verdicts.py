@@ -3,6 +3,7 @@
 import numpy as np
 
 from annotation.models import Criterion
+from daing.phrases import listed
 from evaluation.results.selection import Selection
 from evaluation.stats.arrays import count_distinct
 from evaluation.stats.intervals import ONE_DOCUMENT
@@ -32,8 +33,7 @@ def verdict(selection: Selection, criterion: Criterion) -> str:
         return f"{unbeaten[0]} leads, but is not significantly better than every other system."
     if not unbeaten:
         return "No system is clearly the best."
-    listed = f"{', '.join(unbeaten[:-1])} and {unbeaten[-1]}"
-    who = listed if len(unbeaten) <= MOST_NAMED else f"{len(unbeaten)} systems"
+    who = listed(unbeaten) if len(unbeaten) <= MOST_NAMED else f"{len(unbeaten)} systems"
     return f"No single winner: {who} cannot be told apart at the top."
 
 

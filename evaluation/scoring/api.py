@@ -12,13 +12,14 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from corpora.datasets.access import fetch_dataset
+from corpora.importing.received import input_file
 from daing.accounts.access import fetch
 from daing.jobs.api import JobSerializer
+from daing.web.api import validated
 from evaluation.metrics.base import Settings
 from evaluation.metrics.registry import REFERENCE_METRICS
 from evaluation.models import DatasetMetric
 from evaluation.scoring.files import score_files
-from evaluation.scoring.forms import input_file
 from evaluation.scoring.importing import LONGEST_NAME, import_scores
 from evaluation.scoring.jobs import start_learning
 from evaluation.scoring.learning import find_teacher
@@ -92,12 +93,6 @@ class ScoreFilesSerializer(Serializer):
     beta = serializers.IntegerField(min_value=1, max_value=LARGEST_BETA, default=2)
 
 
-def _given(serializer: type[Serializer], request: Request) -> dict[str, Any]:
-    found = serializer(data=request.data)
-    found.is_valid(raise_exception=True)
-    return dict(found.validated_data)
-
-
 class Scoring(APIView):
     @extend_schema(responses=ScoringSerializer)
     def get(self, request: Request, dataset_id: int) -> Response:
@@ -107,7 +102,7 @@ class Scoring(APIView):
     @extend_schema(request=ScoringSerializer, responses=ScoringSerializer)
     def put(self, request: Request, dataset_id: int) -> Response:
         dataset = fetch_dataset(request, dataset_id)
-        set_chrf_beta(dataset, _given(ScoringSerializer, request)["options"]["chrf_beta"])
+        set_chrf_beta(dataset, validated(ScoringSerializer, request)["options"]["chrf_beta"])
         return Response(ScoringSerializer(take_snapshot(dataset)).data)
 
     @extend_schema(request=None, responses={202: JobSerializer})
@@ -145,7 +140,7 @@ class ScoreImports(APIView):
     def post(self, request: Request, dataset_id: int) -> Response:
         """Import another tool's segment scores."""
         dataset = fetch_dataset(request, dataset_id)
-        given = _given(ScoreImportSerializer, request)
+        given = validated(ScoreImportSerializer, request)
         result = import_scores(dataset, input_file(given.pop("file")), **given)
         metric = {"id": result.metric.id, "metric": result.metric.key}
         return Response({**metric, "stored": result.stored, "notes": result.notes}, status=201)
@@ -164,7 +159,7 @@ class Learning(APIView):
     def post(self, request: Request, dataset_id: int) -> Response:
         """Learn a metric from a campaign's ratings."""
         dataset = fetch_dataset(request, dataset_id)
-        job = start_learning(dataset, find_teacher(dataset, **_given(LearnSerializer, request)))
+        job = start_learning(dataset, find_teacher(dataset, **validated(LearnSerializer, request)))
         return Response(JobSerializer(job).data, status=202)
 
 
@@ -173,7 +168,7 @@ class Varieties(APIView):
     def post(self, request: Request, dataset_id: int) -> Response:
         """Label references and systems with a register or regional variety."""
         dataset = fetch_dataset(request, dataset_id)
-        label_varieties(dataset, **_given(VarietiesSerializer, request))
+        label_varieties(dataset, **validated(VarietiesSerializer, request))
         return Response(status=204)
 
 
@@ -184,7 +179,7 @@ class VarietyTerms(APIView):
     def put(self, request: Request, dataset_id: int) -> Response:
         """Replace the term list for lexical accuracy."""
         dataset = fetch_dataset(request, dataset_id)
-        file = input_file(_given(VarietyTermsSerializer, request)["file"])
+        file = input_file(validated(VarietyTermsSerializer, request)["file"])
         return Response({"terms": save_terms(dataset, file)})
 
     @extend_schema(responses={204: None})
@@ -208,7 +203,7 @@ class ScoreFiles(APIView):
     )
     def post(self, request: Request) -> Response:
         """Score line-aligned files, as `daing score` does. Nothing is stored."""
-        given = _given(ScoreFilesSerializer, request)
+        given = validated(ScoreFilesSerializer, request)
         table = score_files(
             input_file(given["translation"]),
             [input_file(upload) for upload in given["reference"]],

@@ -7,6 +7,7 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST, require_safe
 
 from corpora.datasets.access import fetch_dataset
+from corpora.importing.received import input_file
 from daing.accounts.access import fetch
 from daing.errors import InputError
 from daing.web.forms import errors_shown_on, posted
@@ -43,7 +44,7 @@ def imported(request: HttpRequest, dataset_id: int) -> HttpResponse:
     form = forms.ImportForm(dataset, posted(request), request.FILES or None)
     if form.is_valid():
         with errors_shown_on(form):
-            file = forms.input_file(form.cleaned_data.pop("file"))
+            file = input_file(form.cleaned_data.pop("file"))
             result = import_scores(dataset, file, **form.cleaned_data)
             count = f"{result.stored:,} score{pluralize(result.stored)}"
             stored = f"Stored {count} of {result.metric.label}."
@@ -98,7 +99,7 @@ def varieties(request: HttpRequest, dataset_id: int) -> HttpResponse:
         return done
     if terms.is_valid():
         with errors_shown_on(terms):
-            save_terms(dataset, forms.input_file(terms.cleaned_data["file"]))
+            save_terms(dataset, input_file(terms.cleaned_data["file"]))
             return done
     if action == "remove-terms":
         save_terms(dataset, None)
@@ -124,8 +125,8 @@ def score_uploads(request: HttpRequest) -> HttpResponse:
         with errors_shown_on(form):
             references = filter(None, (given["reference"], given["second_reference"]))
             table = score_files(
-                forms.input_file(given["translation"]),
-                [forms.input_file(upload) for upload in references],
+                input_file(given["translation"]),
+                [input_file(upload) for upload in references],
                 Settings(given["language"], given["raw"], given["beta"]),
                 while_waiting=True,
             )

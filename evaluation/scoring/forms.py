@@ -1,9 +1,7 @@
 from typing import Any
 
 from django import forms
-from django.core.files.uploadedfile import UploadedFile
 
-from corpora.formats.files import InputFile, check_size
 from corpora.models import Dataset, Reference
 from evaluation.scoring.importing import LONGEST_NAME
 from evaluation.scoring.learning import teachers
@@ -12,11 +10,6 @@ from evaluation.scoring.texts import digest, scored_systems
 from evaluation.scoring.varieties import LONGEST_VARIETY, asked_of, known_varieties
 
 MOST_LABELS = 50
-
-
-def input_file(upload: UploadedFile) -> InputFile:
-    check_size(upload.size or 0, upload.name or "")
-    return InputFile(upload.name or "", upload.read())
 
 
 class BetaForm(forms.Form):

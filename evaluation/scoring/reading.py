@@ -22,14 +22,11 @@ def scoring_state(dataset: Dataset) -> str:
     return take_snapshot(dataset).state
 
 
-def score_rows(
-    dataset: Dataset, key: str | None = None, *, allow_stale: bool = False
-) -> QuerySet[SegmentScore]:
-    """Stale scores are good enough to order a queue, but not to be shown."""
+def score_rows(dataset: Dataset, key: str | None = None) -> QuerySet[SegmentScore]:
     metrics = [
         metric.id
         for metric in dataset_metrics(dataset)
-        if key in (None, metric.key) and (metric.is_current or allow_stale)
+        if key in (None, metric.key) and metric.is_current
     ]
     return SegmentScore.objects.filter(metric__in=metrics, basis=IN_USE, is_stale=False)
 

@@ -49,9 +49,7 @@ def scored_systems(dataset: Dataset) -> QuerySet[System]:
 
 
 def references_in_use(dataset: Dataset) -> QuerySet[Reference]:
-    return Reference.objects.filter(segment__dataset=dataset, is_current=True).exclude(
-        status=Reference.Status.EXCLUDED
-    )
+    return Reference.objects.in_use().filter(segment__dataset=dataset)
 
 
 def cluster_of(segment_id: int, document_id: int | None) -> int:

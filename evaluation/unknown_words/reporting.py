@@ -86,7 +86,7 @@ def _segments(dataset: Dataset, progress: Callable[[int], None]) -> Iterator[_Se
 
     systems = set(dataset.systems.exclude(kind=System.Kind.REFERENCE).values_list("id", flat=True))
     sources = dataset.segments.order_by("position").values_list("position", "id", "source")
-    usable = Reference.objects.filter(is_current=True).exclude(status=Reference.Status.EXCLUDED)
+    usable = Reference.objects.in_use()
     position = done = 0
     while batch := list(sources.filter(position__gt=position)[:SEGMENTS_PER_BATCH]):
         ids = [segment_id for _, segment_id, _ in batch]

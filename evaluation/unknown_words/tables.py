@@ -3,6 +3,7 @@ from typing import NamedTuple
 
 from annotation.campaigns.screens import read_texts
 from corpora.models import Dataset, Segment
+from daing.batching import batched
 from daing.errors import InputError
 from daing.tables import Column, Row, Table
 from evaluation.models import UnknownWord
@@ -76,8 +77,7 @@ def unknown_words(dataset: Dataset, options: Mapping[str, str]) -> Table:
 
 
 def _rows(words: Sequence[UnknownWord], names: Mapping[int, str]) -> Iterator[Row]:
-    for start in range(0, len(words), WORDS_PER_BATCH):
-        batch = words[start : start + WORDS_PER_BATCH]
+    for batch in batched(words, WORDS_PER_BATCH):
         for word, examples in zip(batch, examples_of(batch), strict=True):
             yield {
                 "system": names[word.system_id],

@@ -17,8 +17,6 @@ class Format:
     extension: str
     content_type: str
     write: Callable[[Table], Iterator[bytes]]
-    is_for_readers: bool = False
-    """Such a file rounds its numbers and shows the table's notes."""
 
 
 XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -27,8 +25,8 @@ FORMATS = {
     "csv": Format("CSV", "csv", "text/csv; charset=utf-8", write_csv),
     "xlsx": Format("XLSX", "xlsx", XLSX_TYPE, write_xlsx),
     "json": Format("JSON", "json", "application/json", write_json),
-    "latex": Format("LaTeX", "tex", "application/x-tex; charset=utf-8", write_latex, True),
-    "markdown": Format("Markdown", "md", "text/markdown; charset=utf-8", write_markdown, True),
+    "latex": Format("LaTeX", "tex", "application/x-tex; charset=utf-8", write_latex),
+    "markdown": Format("Markdown", "md", "text/markdown; charset=utf-8", write_markdown),
 }
 
 
