@@ -33,6 +33,8 @@ FILTERED = [
         f"/datasets/1/browse/?{query}"
         for query in ("q=minister", "q=ဝန်ကြီး&system=1", "q=é&within=", "q=သည်&finding=any")
     ),
+    "/datasets/1/browse/?finding=none",
+    "/datasets/1/browse/?finding=any&system=1",
     "/datasets/1/browse/?score=chrf",
     "/datasets/1/browse/?score=rating:1&order=lowest",
     "/datasets/1/metrics/?length=short",

@@ -1,9 +1,11 @@
 import os
+import re
 from importlib.util import find_spec
 
 import pytest
 from click.testing import CliRunner
 from django.core.cache import cache
+from django.db import connection
 from django.test import Client
 from hypothesis import settings
 from rest_framework.test import APIClient
@@ -37,6 +39,18 @@ def pytest_collection_modifyitems(items):
 def empty_cache(settings, tmp_path_factory):
     cache.clear()
     settings.ARRAYS_DIR = tmp_path_factory.getbasetemp() / "arrays"
+
+
+@pytest.fixture(autouse=True)
+def no_negated_subqueries():
+    """Once such a subquery outgrows its memory, Postgres scans it for every row, for minutes."""
+
+    def check(execute, sql, *arguments):
+        assert not re.search(r"NOT \([^()]* IN \(SELECT", str(sql)), sql
+        return execute(sql, *arguments)
+
+    with connection.execute_wrapper(check):
+        yield
 
 
 @pytest.fixture(scope="session")

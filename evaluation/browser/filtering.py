@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 from django.db import connection
-from django.db.models import Func, Q, QuerySet, TextField, Value
+from django.db.models import Func, QuerySet, TextField, Value
 
 from annotation.models import Criterion
 from corpora.findings.columns import columns_of
-from corpora.models import Dataset
+from corpora.models import Dataset, Finding
 from daing.errors import InputError
 from evaluation.browser.choices import RATING
 from evaluation.browser.searching import is_being_prepared, segments_with
@@ -59,20 +59,25 @@ def matching_ids(dataset: Dataset, filters: Filters) -> Sequence[int] | QuerySet
     if filters.tag:
         name, _, value = filters.tag.partition(":")
         segments = segments.alias(tagged=_tag_value(name)).filter(tagged=value)
-    if filters.finding:
-        segments = _with_finding(segments, dataset, filters)
     ids: Iterable[int] = segments.values_list("id", flat=True)
+    is_narrowed = filters.document or filters.tag
     if filters.q:
         found = _searched(dataset, filters)
-        is_narrowed = filters.document or filters.tag or filters.finding
         # Segments are only ever appended, so their ids are in the dataset's order.
         ids = sorted(found.intersection(ids) if is_narrowed else found)
+    if filters.finding:
+        # An index alone gives these, in half the time of a join with the segments.
+        flagged = set(_findings(dataset, filters).values_list("segment", flat=True).distinct())
+        if filters.finding == "none":
+            ids = [pk for pk in ids if pk not in flagged]
+        else:
+            ids = sorted(flagged.intersection(ids) if is_narrowed or filters.q else flagged)
     if not filters.score:
         if filters.order or filters.minimum is not None or filters.maximum is not None:
             raise InputError("Choose a score to filter or sort by.")
         return list(ids)
     scored, scores = _deciding_scores(dataset, filters)
-    if filters.q or filters.document or filters.tag or filters.finding:
+    if is_narrowed or filters.q or filters.finding:
         is_wanted = np.isin(scored, np.fromiter(ids, np.int64))
         scored, scores = scored[is_wanted], scores[is_wanted]
     if filters.order:
@@ -106,14 +111,11 @@ def _tag_value(name: str) -> Func:
     )
 
 
-def _with_finding(segments: QuerySet[Any], dataset: Dataset, filters: Filters) -> QuerySet[Any]:
+def _findings(dataset: Dataset, filters: Filters) -> QuerySet[Finding]:
     findings = dataset.findings.all()
     if filters.finding not in ("any", "none"):
         findings = findings.filter(name=filters.finding)
-    if filters.system:
-        findings = findings.filter(system=filters.system)
-    found = Q(id__in=findings.values("segment_id"))
-    return segments.filter(~found if filters.finding == "none" else found)
+    return findings.filter(system=filters.system) if filters.system else findings
 
 
 def _searched(dataset: Dataset, filters: Filters) -> set[int]:

@@ -114,8 +114,8 @@ class Summaries:
                 unique_fields=["dataset", "subject"],
                 update_fields=["state", "results"],
             )
-            newest = self.dataset.summaries.order_by("-id").values("id")[:MOST_KEPT]
-            self.dataset.summaries.exclude(id__in=newest).delete()
+            newest = self.dataset.summaries.order_by("-id").values_list("id", flat=True)[:MOST_KEPT]
+            self.dataset.summaries.exclude(id__in=list(newest)).delete()
         return self._kept[subject]
 
     def _describe_slice(self) -> dict[str, Any]:

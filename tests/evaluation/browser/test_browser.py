@@ -77,6 +77,21 @@ def test_segments_are_filtered_by_tag_document_and_finding(found):
     assert (found(finding="number", system=poor), found(finding="number", system=good)) == ("3", "")
 
 
+def test_any_finding_and_no_finding_divide_what_the_other_filters_leave(found, dataset):
+    dataset.findings.exclude(name="number").delete()
+    good = System.objects.get(name="Good").pk
+
+    def divided(**filters):
+        return found(finding="any", **filters), found(finding="none", **filters)
+
+    assert divided() == ("3", "12")
+    assert divided(system=good) == ("", "123")
+    assert divided(document="a") == ("", "12")
+    assert divided(q="တယ်") == ("3", "1")
+    assert divided(q="တယ်", document="b") == ("3", "")
+    assert divided(score="chrf", order="lowest") == ("3", "21")
+
+
 def test_segments_are_filtered_and_sorted_by_a_metric(found):
     assert found(score="chrf", maximum=10) == "2"
     assert found(score="chrf", minimum=99.9) == "12"
