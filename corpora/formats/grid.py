@@ -71,6 +71,8 @@ def read_grid(
     text = decode(file)
     if file.suffix in (".jsonl", ".ndjson", ".json") or _JSON_START.match(text):
         header, objects = read_objects(text, file.name)
+        if not header:
+            raise InputError("The file is empty.", file=file.name)
         rows = [Row(number, [trim(cell) for cell in cells]) for number, cells in objects]
         return _squared(Grid(file.name, header, 0, [row for row in rows if any(row.cells)]))
     check_row_count(max(text.count("\n"), text.count("\r")), file.name)

@@ -236,6 +236,14 @@ def test_a_damaged_or_ambiguous_file_is_refused_with_its_row_and_cause(data, row
     assert (refusal.value.file, refusal.value.row) == ("a.csv", row)
 
 
+@pytest.mark.parametrize(
+    ("name", "data"), [("a.csv", ""), ("a.jsonl", ""), ("a.jsonl", "\n\n"), ("a.json", "[]")]
+)
+def test_an_empty_table_is_called_empty(name, data):
+    with pytest.raises(InputError, match="The file is empty"):
+        read({name: data})
+
+
 def test_question_marks_that_a_person_or_a_system_wrote_are_kept():
     data = f"source,reference,google\n{HELLO},Hi.,Hi.\n{RAIN}????,Rain????,Rain.\n????,????,Hm.\n"
     assert read({"a.csv": data}).entries[2].source == "????"
