@@ -1,16 +1,17 @@
 """Enter a reference as a system, so that judges rate it without knowing."""
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef
 
 from corpora.findings.arrays import findings_changed
-from corpora.models import Dataset, Reference, System, Translation
+from corpora.models import Dataset, System, Translation
+from corpora.models.references import references_in_use
 from daing.errors import InputError
 
 BATCH = 2000
 
 
 def reference_labels(dataset: Dataset) -> list[str]:
-    return sorted(_references(dataset).values_list("label", flat=True).distinct())
+    return sorted(references_in_use(dataset).values_list("label", flat=True).distinct())
 
 
 def reference_system(dataset: Dataset, label: str = "") -> System:
@@ -40,7 +41,9 @@ def reference_system(dataset: Dataset, label: str = "") -> System:
 def copy_references(system: System) -> None:
     """Copy those that it lacks. Excluded references are left out."""
     copied = Translation.objects.filter(system=system, segment=OuterRef("segment"))
-    missing = _references(system.dataset).filter(~Exists(copied), label=system.options["reference"])
+    missing = references_in_use(system.dataset).filter(
+        ~Exists(copied), label=system.options["reference"]
+    )
     rows = missing.order_by("id").values_list("id", "segment_id", "text", "register")
     last = 0
     while batch := list(rows.filter(id__gt=last)[:BATCH]):
@@ -55,12 +58,8 @@ def copy_references(system: System) -> None:
         last = batch[-1][0]
 
 
-def _references(dataset: Dataset) -> QuerySet[Reference]:
-    return Reference.objects.in_use().filter(segment__dataset=dataset)
-
-
 def _is_out_of_date(system: System, label: str) -> bool:
-    same = _references(system.dataset).filter(
+    same = references_in_use(system.dataset).filter(
         label=label, segment=OuterRef("segment"), text=OuterRef("text")
     )
     return system.translations.filter(~Exists(same)).exists()

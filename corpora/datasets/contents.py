@@ -3,14 +3,15 @@
 from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
-from corpora.models import Dataset, Reference, System, Translation
+from corpora.models import Dataset, System, Translation
+from corpora.models.references import references_in_use
 
 
 def counts_of(dataset: Dataset) -> dict[str, int]:
     return {
         "segments": dataset.segments.count(),
         "documents": dataset.documents.count(),
-        "references": Reference.objects.in_use().filter(segment__dataset=dataset).count(),
+        "references": references_in_use(dataset).count(),
     }
 
 

@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Mapping
 from django.db.models import Max
 
 from corpora.formats.corpus import FIRST_REFERENCE, reference_label
-from corpora.models import Dataset, Reference, Translation
+from corpora.models import Dataset, Translation
+from corpora.models.references import references_in_use
 from daing.tables import Cell, Column, Row, Table
 
 _SEGMENTS_PER_QUERY = 2000
@@ -19,7 +20,7 @@ def _position_ranges(dataset: Dataset) -> Iterator[tuple[int, int]]:
 
 
 def segments_table(dataset: Dataset, options: Mapping[str, str]) -> Table:
-    scored = Reference.objects.in_use().filter(segment__dataset=dataset)
+    scored = references_in_use(dataset)
     labels = sorted(scored.values_list("label", flat=True).distinct())
     labels.sort(key=lambda label: label != FIRST_REFERENCE)
     keys = _reference_keys(labels)

@@ -7,6 +7,7 @@ import regex
 from django.db.models import Q, QuerySet
 
 from corpora.models import Dataset, Reference
+from corpora.models.references import references_in_use
 from corpora.text.cleaning import clean_burmese
 from corpora.text.languages import base_language, is_burmese
 from corpora.text.register import register_of
@@ -36,11 +37,7 @@ def draw_examples(dataset: Dataset, other_name: str, count: int, register: str) 
             f"Examples must come from another dataset of this project in the same two languages, "
             f"and “{other_name}” is not one."
         )
-    rows = (
-        Reference.objects.in_use()
-        .filter(segment__dataset=other)
-        .order_by("segment__position", "id")
-    )
+    rows = references_in_use(other).order_by("segment__position", "id")
     step = (
         1 if base_language(other.source_language) == base_language(dataset.source_language) else -1
     )

@@ -2,7 +2,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from corpora.models.datasets import Segment
+from corpora.models.datasets import Dataset, Segment
 
 
 class References(models.QuerySet["Reference"]):
@@ -55,3 +55,7 @@ class Reference(models.Model):
         indexes = [
             models.Index(fields=["segment"], condition=~Q(status="unreviewed"), name="reviewed")
         ]
+
+
+def references_in_use(dataset: Dataset) -> References:
+    return Reference.objects.in_use().filter(segment__dataset=dataset)

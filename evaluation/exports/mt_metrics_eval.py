@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from annotation.models import Campaign
 from annotation.ratings import exclusion_note
-from corpora.models import Reference
+from corpora.models.references import references_in_use
 from daing.batching import batched
 from evaluation.exports.freshness import current_metrics
 from evaluation.exports.labels import provenance_sentence
@@ -72,7 +72,7 @@ class _Layout:
     def _texts(self) -> Iterator[Member]:
         sources = self.segments.values_list("source", flat=True)
         yield f"sources/{self.pair}.txt", _file(sources.iterator(2000))
-        references = Reference.objects.in_use().filter(segment__dataset=self.dataset)
+        references = references_in_use(self.dataset)
         labels = sorted(references.values_list("label", flat=True).distinct())
         for number, label in enumerate(labels):
             name = f"ref{ascii_uppercase[number] if number < 26 else number}"

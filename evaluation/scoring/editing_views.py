@@ -3,13 +3,13 @@
 from django.contrib import messages
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST, require_safe
 
 from corpora.datasets.access import fetch_dataset
 from corpora.importing.received import input_file
 from daing.accounts.access import fetch
 from daing.errors import InputError
+from daing.phrases import counted
 from daing.web.forms import errors_shown_on, posted
 from evaluation.metrics.base import Settings
 from evaluation.metrics.learned import verdict
@@ -46,7 +46,7 @@ def imported(request: HttpRequest, dataset_id: int) -> HttpResponse:
         with errors_shown_on(form):
             file = input_file(form.cleaned_data.pop("file"))
             result = import_scores(dataset, file, **form.cleaned_data)
-            count = f"{result.stored:,} score{pluralize(result.stored)}"
+            count = counted(result.stored, "score")
             stored = f"Stored {count} of {result.metric.label}."
             messages.success(request, " ".join([stored, *result.notes]))
             return redirect("dataset-imported-scores", dataset.id)

@@ -11,6 +11,7 @@ from annotation.models import Criterion
 from annotation.ratings import counted_ratings
 from corpora.checks.registry import CHECKS_VERSION, check_translation, prepare
 from corpora.models import Dataset
+from corpora.models.references import references_in_use
 from daing.batching import batched
 from daing.errors import InputError
 from evaluation.metrics import learned
@@ -25,7 +26,6 @@ from evaluation.scoring.texts import (
     Text,
     digest,
     load_segments,
-    references_in_use,
 )
 
 # WMT's rule for direct assessment: 25 points in 100.

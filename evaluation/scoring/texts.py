@@ -48,10 +48,6 @@ def scored_systems(dataset: Dataset) -> QuerySet[System]:
     return dataset.systems.exclude(kind=System.Kind.REFERENCE).order_by("id")
 
 
-def references_in_use(dataset: Dataset) -> QuerySet[Reference]:
-    return Reference.objects.in_use().filter(segment__dataset=dataset)
-
-
 def cluster_of(segment_id: int, document_id: int | None) -> int:
     """A segment without a document is its own unit in the statistics."""
     return document_id or -segment_id

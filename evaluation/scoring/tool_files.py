@@ -8,12 +8,12 @@ from collections.abc import Iterable, Iterator
 from typing import IO
 
 from corpora.models import Dataset, System
+from corpora.models.references import references_in_use
 from daing.errors import InputError
 from evaluation.scoring.texts import (
     IN_USE,
     SegmentTexts,
     batches,
-    references_in_use,
     scored_systems,
 )
 

@@ -9,6 +9,7 @@ from django.db import transaction
 from corpora.changes import dataset_changed
 from corpora.formats.headers import normalise_header
 from corpora.models import Dataset, Reference, System
+from corpora.models.references import references_in_use
 from corpora.text.cleaning import clean
 from corpora.text.languages import is_burmese
 from corpora.text.register import register_of
@@ -19,7 +20,7 @@ from evaluation.models import DatasetMetric
 from evaluation.scoring.comparing import Comparer, formula_of, shared_segments
 from evaluation.scoring.state import Snapshot
 from evaluation.scoring.storage import read_counts
-from evaluation.scoring.texts import VARIETY, batches, references_in_use, scored_systems
+from evaluation.scoring.texts import VARIETY, batches, scored_systems
 
 REGISTERS = ("literary", "spoken")
 EVERY_BUCKET = "all"
