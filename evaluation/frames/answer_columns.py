@@ -14,7 +14,7 @@ from annotation.models import Campaign, Criterion, Judgement
 from annotation.ratings import answer_columns, counted_answers
 from corpora.models import Dataset, Translation
 from evaluation.metrics import hter
-from evaluation.metrics.base import CountingScorer, Settings
+from evaluation.metrics.base import CountingScorer, Sample, Settings
 from ground.columns import Columns
 from ground.derived.reading_once import once_per_reading
 from ground.derived.store import Derived
@@ -116,7 +116,7 @@ def _count_edits(
         answers = answers.filter(judgement__item__in=items)
     rows = answers.values_list("id", "text", Subquery(shown.values("text")[:1]))
     return {
-        answer: list(scorer.count(translation, [edit]))
+        answer: list(scorer.score([Sample(translation, (edit,))])[0].counts)
         for answer, edit, translation in rows
         if translation is not None
     }

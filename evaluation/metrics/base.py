@@ -76,21 +76,29 @@ class Scorer(ABC):
 
 @dataclass
 class CountingScorer(Scorer):
-    """This scorer is made from a function that counts one translation against its references."""
+    """This scorer is made from a function that counts translations against their references."""
 
     settings: str
-    count: Callable[[str, Sequence[str]], Counts]
+    count: Callable[[Sequence[Sample]], Iterable[Counts]]
     from_counts: Callable[[Counts], float] = mean_of
     from_segment_counts: Callable[[Counts], float] | None = None
     """Set this where one segment is scored by another rule than a corpus."""
+    batch_size = 2000
 
     def score(self, samples: Sequence[Sample]) -> list[Score]:
         value_of = self.from_segment_counts or self.from_counts
-        rows = (self.count(sample.translation, sample.references) for sample in samples)
+        rows = self.count(samples) if samples else ()
         return [Score(value_of(counts), counts) for counts in rows]
 
     def segment(self, translation: str, references: Sequence[str]) -> float:
         return self.score([Sample(translation, tuple(references))])[0].value
+
+
+def one_by_one(
+    count: Callable[[str, Sequence[str]], Counts],
+) -> Callable[[Sequence[Sample]], list[Counts]]:
+    """Make a `CountingScorer`'s function from one that counts a single translation."""
+    return lambda samples: [count(sample.translation, sample.references) for sample in samples]
 
 
 @dataclass(frozen=True)

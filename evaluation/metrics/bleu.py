@@ -1,30 +1,39 @@
-"""BLEU (Papineni et al., 2002), computed by sacreBLEU.
-
-Its public calls score a segment again each time that it is counted, so the counts come from two
-private methods. The version is pinned for that, and `test_sacrebleu.py` checks what they return.
-"""
+"""BLEU (Papineni et al., 2002), with sacreBLEU's formula and exactly its results."""
 
 from collections.abc import Sequence
 from functools import partial
 
-from evaluation.metrics.base import CountingScorer, Counts, Metric, Settings
+import numpy as np
+
+from evaluation.metrics.base import CountingScorer, Counts, Metric, Sample, Settings
+from evaluation.metrics.ngrams import ngram_totals, shared_with_references
 from evaluation.metrics.tokens import word_tokeniser
+
+ORDERS = 4
 
 
 def scorer(settings: Settings) -> CountingScorer:
     import sacrebleu
 
     tokeniser = word_tokeniser(settings)
-    corpus = sacrebleu.BLEU(tokenize="none")
 
-    def count(translation: str, references: Sequence[str]) -> Counts:
-        known = corpus._extract_reference_info([tokeniser.spaced(text) for text in references])
-        return corpus._compute_segment_statistics(tokeniser.spaced(translation), known)
+    def count(samples: Sequence[Sample]) -> list[Counts]:
+        ours = [tokeniser.words(sample.translation) for sample in samples]
+        theirs = [tuple(map(tokeniser.words, sample.references)) for sample in samples]
+        lengths = np.array(list(map(len, ours)))
+        closest = [
+            min((abs(len(text) - len(words)), len(text)) for text in texts)[1]
+            for words, texts in zip(ours, theirs, strict=True)
+        ]
+        shared = shared_with_references(ours, theirs, ORDERS, pool=True)[:, 0]
+        columns = np.column_stack([lengths, closest, shared, ngram_totals(lengths, ORDERS)])
+        rows: list[Counts] = columns.tolist()
+        return rows
 
     def bleu(counts: Counts, effective_order: bool = False) -> float:
         length, reference_length, *ngrams = map(int, counts)
-        return corpus.compute_bleu(
-            ngrams[:4], ngrams[4:], length, reference_length, "exp", None, effective_order
+        return sacrebleu.BLEU.compute_bleu(
+            ngrams[:ORDERS], ngrams[ORDERS:], length, reference_length, "exp", None, effective_order
         ).score
 
     return CountingScorer(

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from rapidfuzz.distance import Levenshtein
 
-from evaluation.metrics.base import CountingScorer, Counts, Metric, Settings
+from evaluation.metrics.base import CountingScorer, Counts, Metric, Settings, one_by_one
 from evaluation.metrics.tokens import as_letters, edit_tokeniser
 
 MOST_WORDS = 300
@@ -93,6 +93,7 @@ def _cost_of_moves(before: str, after: str, words: Sequence[str]) -> float:
 def scorer(settings: Settings) -> CountingScorer:
     tokeniser = edit_tokeniser(settings)
 
+    @one_by_one
     def count(translation: str, references: Sequence[str]) -> Counts:
         words = tokeniser.words(translation)
         return 100 * min(character_edit_rate(words, tokeniser.words(r)) for r in references), 1

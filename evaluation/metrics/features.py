@@ -44,7 +44,7 @@ class Describer:
         return [*max(rows, key=lambda row: sum(row[:4])), findings]
 
 
-def _against(words: list[str], reference: list[str]) -> list[float]:
+def _against(words: Sequence[str], reference: Sequence[str]) -> list[float]:
     ours, theirs = "".join(words), "".join(reference)
     our_words, their_words = (tuple(word.lower() for word in text) for text in (words, reference))
     positions = align(our_words, their_words)

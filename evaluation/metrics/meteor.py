@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from corpora.text.languages import base_language
-from evaluation.metrics.base import CountingScorer, Counts, Metric, Settings
+from evaluation.metrics.base import CountingScorer, Counts, Metric, Settings, one_by_one
 from evaluation.metrics.tokens import word_tokeniser
 
 ALPHA = 0.9
@@ -57,6 +57,7 @@ def scorer(settings: Settings) -> CountingScorer:
         stages.append(lru_cache(maxsize=50_000)(snowballstemmer.stemmer(stemmer).stemWord))
         variant = f"match:exact+stem|stem:snowball-{stemmer}"
 
+    @one_by_one
     def count(translation: str, references: Sequence[str]) -> Counts:
         words = tokeniser.lower_case_words(translation)
         return max(meteor(words, tokeniser.lower_case_words(r), stages) for r in references), 1

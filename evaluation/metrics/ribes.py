@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from operator import lt
 
-from evaluation.metrics.base import CountingScorer, Counts, Metric, Settings
+from evaluation.metrics.base import CountingScorer, Counts, Metric, Settings, one_by_one
 from evaluation.metrics.tokens import word_tokeniser
 
 ALPHA = 0.25
@@ -111,6 +111,7 @@ def _unique_runs(ours: str, theirs: str, starts: list[int]) -> dict[int, tuple[i
 def scorer(settings: Settings) -> CountingScorer:
     tokeniser = word_tokeniser(settings)
 
+    @one_by_one
     def count(translation: str, references: Sequence[str]) -> Counts:
         words = tokeniser.lower_case_words(translation)
         return max(ribes(words, tokeniser.lower_case_words(text)) for text in references), 1

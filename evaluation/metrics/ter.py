@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 from rapidfuzz.distance import LCSseq, Levenshtein
 
-from evaluation.metrics.base import CountingScorer, Counts, Metric, Settings
+from evaluation.metrics.base import CountingScorer, Counts, Metric, Settings, one_by_one
 from evaluation.metrics.beam import BEAM_WIDTH, Beam
 from evaluation.metrics.tokens import as_letters, edit_tokeniser
 
@@ -121,6 +121,7 @@ def edit_rate(counts: Counts) -> float:
 def scorer(settings: Settings) -> CountingScorer:
     tokeniser = edit_tokeniser(settings)
 
+    @one_by_one
     def count(translation: str, references: Sequence[str]) -> Counts:
         words = tokeniser.lower_case_words(translation)
         targets = [tokeniser.lower_case_words(text) for text in references]

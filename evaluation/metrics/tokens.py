@@ -1,8 +1,7 @@
 """How text is prepared for scoring, in each language."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import count
 from operator import itemgetter
 
@@ -16,35 +15,56 @@ UNSPACED_SCRIPTS = {
     *("Hani", "Hira", "Kana", "Bopo", "Yiii", "Tibt", "Thai", "Laoo", "Khmr", "Mymr"),
     *("Lana", "Tale", "Talu", "Tavt", "Java", "Bali"),
 }
+TEXTS_KEPT = 4096
+WORDS_KEPT = 65_536
 FIRST_LETTERS = tuple(map(chr, range(256)))
 
 
-@dataclass(frozen=True)
 class Tokeniser:
-    name: str
-    signature: str
-    spaced: Callable[[str], str]
-    """This returns the text with a space between its tokens."""
+    """Every metric asks for the same texts in turn, so the latest texts' tokens are kept."""
 
-    def words(self, text: str) -> list[str]:
-        return self.spaced(text).split()
+    def __init__(self, name: str, signature: str, spaced: Callable[[str], str]) -> None:
+        self.name, self.signature = name, signature
+        keep = lru_cache(maxsize=TEXTS_KEPT)
+        self.spaced = keep(spaced)
+        """This returns the text with a space between its tokens."""
+        self.words = keep(lambda text: tuple(self.spaced(text).split()))
+        self.lower_case_words = keep(self._lower_case_words)
 
-    def lower_case_words(self, text: str) -> list[str]:
-        return self.spaced(text).lower().split()
+    def _lower_case_words(self, text: str) -> tuple[str, ...]:
+        lowered = (spaced := self.spaced(text)).lower()
+        return self.words(text) if lowered == spaced else tuple(lowered.split())
 
 
 AS_WRITTEN = Tokeniser("space", "tok:space", str)
+SYLLABLES = Tokeniser(
+    "syllable",
+    f"tok:syllable|clean:{CLEANING_VERSION}",
+    lambda text: " ".join(syllables(clean(text, "my"))),
+)
 
 
 def word_tokeniser(settings: Settings) -> Tokeniser:
     """BLEU, RIBES and METEOR count these tokens."""
     if is_burmese(settings.language) and not settings.raw:
-        return Tokeniser("syllable", f"tok:syllable|clean:{CLEANING_VERSION}", _spaced_syllables)
-    from sacrebleu.metrics.bleu import BLEU
+        return SYLLABLES
+    return _named(_sacrebleu_tokeniser(settings.language))
 
-    name = _sacrebleu_tokeniser(settings.language)
+
+@cache
+def _named(name: str) -> Tokeniser:
+    from sacrebleu import BLEU
+
     tokenise = BLEU(tokenize=name).tokenizer
+    if name == "13a":
+        tokenise = _word_by_word(tokenise)
     return Tokeniser(name, f"tok:{name}", lambda text: tokenise(text.rstrip()))
+
+
+def _word_by_word(tokenise: Callable[[str], str]) -> Callable[[str], str]:
+    """No rule of 13a looks past a space, and words repeat far more often than sentences."""
+    known = lru_cache(maxsize=WORDS_KEPT)(lambda word: word if word.isalnum() else tokenise(word))
+    return lambda text: " ".join(filter(None, map(known, text.split(" "))))
 
 
 def _sacrebleu_tokeniser(language: str) -> str:
@@ -59,12 +79,6 @@ def edit_tokeniser(settings: Settings) -> Tokeniser:
     """The edit rates count these tokens, which by custom leave punctuation on its word."""
     tokeniser = word_tokeniser(settings)
     return AS_WRITTEN if tokeniser.name == "13a" else tokeniser
-
-
-# Every metric and every system asks for the same reference in turn.
-@lru_cache(maxsize=8192)
-def _spaced_syllables(text: str) -> str:
-    return " ".join(syllables(clean(text, "my")))
 
 
 def as_letters(
