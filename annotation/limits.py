@@ -9,6 +9,8 @@ LARGEST_NUMBER = 2**31 - 1
 
 LIMITS: dict[str, tuple[float, float]] = {
     "judges_per_item": (1, 100),
+    "budget": (1, LARGEST_NUMBER),
+    "overlap": (0, 1),
     "sample_size": (1, LARGEST_NUMBER),
     "seed": (0, LARGEST_NUMBER),
     "passage_length": (1, 50),
@@ -27,6 +29,10 @@ def _check(campaign: Campaign) -> None:
             raise InputError(f"{label} must be from {lowest:,} to {highest:,}, not {value}.")
     if not 0 < len(campaign.name) <= 200:
         raise InputError("Give the campaign a name of up to 200 characters.")
+    if campaign.aim not in Campaign.Aim.values:
+        raise InputError(f"The aim must be one of {', '.join(Campaign.Aim.values)}.")
+    if campaign.aim == Campaign.Aim.BEST and campaign.budget is None:
+        raise InputError("Give a budget, which the rounds that find the best system will share.")
     if campaign.sample_tag and ":" not in campaign.sample_tag:
         raise InputError("Write the tag as name:value, such as domain:news.")
 

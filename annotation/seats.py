@@ -1,12 +1,12 @@
 """Work out again who holds each passage, after any change other than a judge's own work."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import timedelta
 from itertools import count
 
 from django.db import transaction
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, IntegerField, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce, Greatest
 from django.utils import timezone
 
@@ -16,6 +16,11 @@ from ground.batching import batched
 LEASE = timedelta(hours=48)
 # A judge who had finished does not know that there is more, so the researcher needs time to ask.
 RETURN_LEASE = timedelta(days=14)
+
+
+def seats_wanted(judges_per_item: int, path: str = "") -> Greatest:
+    """How many judges a passage needs, in a query that reaches the passage by `path`."""
+    return Greatest(f"{path}least_seats", judges_per_item, output_field=IntegerField())
 
 
 def lock_work(campaign: Campaign) -> None:
@@ -34,11 +39,13 @@ def recount_seats(campaign: Campaign, passage_ids: Collection[int] | None = None
     - A free seat goes first to a judge who has already answered the whole passage.
     """
     lock_work(campaign)
-    wanted = Campaign.objects.values_list("judges_per_item", flat=True).get(pk=campaign.pk)
+    per_item = Campaign.objects.values_list("judges_per_item", flat=True).get(pk=campaign.pk)
+    seats = seats_wanted(per_item)
     if passage_ids is None:
         passage_ids = list(campaign.passages.values_list("id", flat=True))
     for batch in batched(passage_ids, 500):
         count_items(batch)
+        wanted = dict(Passage.objects.filter(id__in=batch).values_list("id", seats))
         complete = _judges_with_nothing_left(batch)
         _reopen_and_finish(batch, complete)
         gone = Q(judge__token=None) | Q(judge__is_excluded=True)
@@ -46,7 +53,7 @@ def recount_seats(campaign: Campaign, passage_ids: Collection[int] | None = None
         _unseat_surplus_reserves(batch, wanted)
         _seat_those_with_nothing_left(batch, complete, wanted)
         taken = _counted(Assignment.objects.all(), "seat")
-        Passage.objects.filter(id__in=batch).update(free_seats=Greatest(wanted - taken, 0))
+        Passage.objects.filter(id__in=batch).update(free_seats=Greatest(seats - taken, 0))
         # Its segments were all set aside or deleted.
         Passage.objects.filter(id__in=batch, size=0).update(free_seats=0)
     # Seats may now be free behind the place that each judge had reached.
@@ -129,20 +136,20 @@ def _reopen_and_finish(passage_ids: Sequence[int], complete: Collection[tuple[in
     seats.filter(id__in=finished).update(finished_at=now, is_reserve=False)
 
 
-def _unseat_surplus_reserves(passage_ids: Sequence[int], wanted: int) -> None:
+def _unseat_surplus_reserves(passage_ids: Sequence[int], wanted: Mapping[int, int]) -> None:
     seats = Assignment.objects.filter(passage__in=passage_ids, seat__isnull=False)
     seated = Counter(seats.values_list("passage", flat=True))
     surplus = []
     reserves = seats.filter(finished_at=None, is_reserve=True).order_by("-pk")
     for pk, passage_id in reserves.values_list("pk", "passage"):
-        if seated[passage_id] > wanted:
+        if seated[passage_id] > wanted[passage_id]:
             seated[passage_id] -= 1
             surplus.append(pk)
     _unseat(seats.filter(id__in=surplus))
 
 
 def _seat_those_with_nothing_left(
-    passage_ids: Sequence[int], complete: dict[tuple[int, int], bool], wanted: int
+    passage_ids: Sequence[int], complete: dict[tuple[int, int], bool], wanted: Mapping[int, int]
 ) -> None:
     seats: dict[int, dict[int, int | None]] = defaultdict(dict)
     held = Assignment.objects.filter(passage__in=passage_ids, seat__isnull=False)
@@ -151,7 +158,7 @@ def _seat_those_with_nothing_left(
     now, new, returned = timezone.now(), [], defaultdict(list)
     for (passage_id, judge_id), is_excluded in sorted(complete.items()):
         taken = seats[passage_id]
-        if not is_excluded and judge_id not in taken and len(taken) < wanted:
+        if not is_excluded and judge_id not in taken and len(taken) < wanted[passage_id]:
             seat = taken[judge_id] = next(n for n in count(1) if n not in taken.values())
             new.append(
                 Assignment(passage_id=passage_id, judge_id=judge_id, seat=seat, finished_at=now)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation.models import Assignment, Campaign, Item, Judgement
+from annotation.seats import seats_wanted
 from ground.phrases import counted
 
 # A screen that this many judges could not rate, or found distressing, is spared the rest.
@@ -27,7 +28,8 @@ def screens_to_offer(
     skips = _skips(campaign_id).filter(item__passage__isnull=False)
     if passage_ids is not None:
         skips = skips.filter(item__passage__in=passage_ids)
-    places = set(skips.values_list("item", "item__passage", "item__passage__free_seats"))
+    wanted = seats_wanted(judges_per_item, "item__passage__")
+    places = set(skips.values_list("item", "item__passage", "item__passage__free_seats", wanted))
     if not places:
         return {}
     seated = defaultdict(set)
@@ -40,9 +42,9 @@ def screens_to_offer(
     for item_id, judge_id, reason in answers.values_list("item", "judge", "skip_reason"):
         (skipped if reason else rated)[item_id].add(judge_id)
     offered = defaultdict(set)
-    for item_id, passage_id, free_seats in sorted(places):
+    for item_id, passage_id, free_seats, needed in sorted(places):
         expected = free_seats + len((seated[passage_id] - skipped[item_id]) | rated[item_id])
-        is_short = expected < judges_per_item and len(skipped[item_id]) < MOST_SKIPS
+        is_short = expected < needed and len(skipped[item_id]) < MOST_SKIPS
         if is_short and to_judge not in rated[item_id] | skipped[item_id]:
             offered[passage_id].add(item_id)
     return dict(offered)

@@ -3,6 +3,7 @@
 Each step adds only what is missing, so an interrupted build is finished by running it again.
 """
 
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from random import Random
@@ -11,13 +12,13 @@ from typing import TypeVar
 from django.db import transaction
 from django.db.models import F, Max
 
-from annotation.building import sampling
+from annotation.building import budgeting, sampling
 from annotation.building.controls import segments_with_controls
 from annotation.building.neighbours import Neighbourhood
 from annotation.building.planning import PlannedScreen, Planner
 from annotation.changes import campaign_changed
 from annotation.models import Campaign, Candidate, Item, Passage
-from annotation.screens import neighbours_in, read_texts
+from annotation.screens import SEGMENTS_PER_QUERY, neighbours_in, read_texts
 from annotation.seats import count_items, lock_work, recount_seats
 from corpora.corrections import last_correction
 from corpora.findings.checking import lock_dataset
@@ -28,8 +29,11 @@ from ground.jobs.running import report_progress
 
 ITEMS_PER_BATCH = 450
 DONORS = 2000
+RUNS_PER_COSTING = 200
 
 StoredScreens = dict[int, list[PlannedScreen]]
+NewPassage = tuple[list[int], bool]
+"""Its segments, and whether a second judge also rates them."""
 T = TypeVar("T")
 
 
@@ -50,11 +54,18 @@ class Builder:
         self.random = Random(f"{campaign.seed} {campaign.batches_built}")
         self.donors = self._donors() if campaign.control_share else []
         per_passage = campaign.passage_length * len(self.system_ids)
+        rounds = campaign.rounds.prefetch_related("systems") if campaign.budget else ()
+        self.rounds = {each.number: each for each in rounds}
+        self.latest_round = max(self.rounds, default=0)
+        self.round_of: dict[int, int] = {}
         self.passages_per_batch = max(ITEMS_PER_BATCH // max(per_passage, 1), 1)
 
     def add_segments(self, like: Campaign | None = None) -> None:
-        """Bring the campaign up to its sample size, or to the segments of another campaign."""
+        """Bring the campaign up to its sample size or budget, or to another's segments."""
         campaign = self.campaign
+        if campaign.budget is not None:
+            self._in_batches(self._passages_within(campaign.budget, like), self._add_passages)
+            return
         if like:
             picks = sampling.lacking_from(campaign, sampling.picks_of(sampling.segments_in(like)))
         else:
@@ -65,7 +76,40 @@ class Builder:
                 picks, wanted, campaign.seed, by_document=campaign.samples_documents
             )
         passages = sampling.group_into_passages(picks, campaign.passage_length, campaign.seed)
-        self._in_batches(passages, self._add_passages)
+        doubled = set(budgeting.share_of([len(ids) for ids in passages], campaign.overlap))
+        self._in_batches(
+            [(ids, index in doubled) for index, ids in enumerate(passages)], self._add_passages
+        )
+
+    def _passages_within(self, budget: int, like: Campaign | None) -> list[NewPassage]:
+        """Take the next segments in the campaign's order, as far as the budget goes."""
+        campaign = self.campaign
+        runs = budgeting.runs_to_come(campaign, like)
+        allowance = left = budget - budgeting.spent(campaign)
+        if latest := self.rounds.get(self.latest_round):
+            allowance = min(latest.allowance - budgeting.spent(campaign, latest.number), left)
+        costs: list[int] = []
+        for batch in batched(runs, RUNS_PER_COSTING):
+            planner = self._planner([{pick.id: [] for run in batch for pick in run}])
+            costs += [sum(planner.cost(pick.id) for pick in run) for run in batch]
+            if sum(costs) > allowance:
+                break
+        if latest and not campaign.passages.filter(round=latest.number).exists():
+            # A round takes at least one segment, or a small budget would never be spent.
+            dearest = max(costs, default=0) * max(campaign.judges_per_item, 2)
+            allowance = min(max(allowance, dearest), left)
+        return budgeting.passages_within(campaign, runs, costs, max(allowance, 0))
+
+    def translations_to_come(self) -> Counter[int]:
+        """Count, by passage, the translations that `add_translations` would give judges."""
+        coming: Counter[int] = Counter()
+        passage_ids = self.campaign.passages.values_list("id", flat=True)
+        for batch in batched(passage_ids, self.passages_per_batch):
+            stored = _stored_screens(passage__in=batch)
+            for passage_id, plan in zip(stored, self._plan(list(stored.values())), strict=True):
+                new = [screen.layout for screen in plan if screen.is_new_work]
+                coming[passage_id or 0] = sum(map(budgeting.translations_on, new))
+        return coming
 
     def add_translations(self) -> None:
         """Give every system a place on the existing passages, wherever it has a translation."""
@@ -78,7 +122,7 @@ class Builder:
             picks = sampling.picks_of(sampling.segments_in(campaign))
             unshown = [pick for pick in picks if pick.id not in shown]
             passages = sampling.group_into_passages(unshown, campaign.passage_length, campaign.seed)
-            self._in_batches(passages, self._add_passages)
+            self._in_batches([(ids, False) for ids in passages], self._add_passages)
 
     def offer_again(self, passage_ids: Mapping[int, int | None]) -> None:
         """Give corrected segments the screens that they lack, each in the passage that it had.
@@ -93,12 +137,12 @@ class Builder:
             self._write_new_passages(self._plan([unshown]))
         self._store(dict(zip(old, self._plan(list(old.values())), strict=True)))
 
-    def _add_passages(self, passages: Sequence[list[int]]) -> None:
-        stored = self._screens_on([each for ids in passages for each in ids])
-        plans = self._plan([{each: stored.get(each, []) for each in ids} for ids in passages])
+    def _add_passages(self, passages: Sequence[NewPassage]) -> None:
+        stored = self._screens_on([each for ids, _ in passages for each in ids])
+        plans = self._plan([{each: stored.get(each, []) for each in ids} for ids, _ in passages])
         with transaction.atomic():
             self._lock_and_check_unchanged()
-            self._write_new_passages(plans)
+            self._write_new_passages(plans, {n for n, (_, twice) in enumerate(passages) if twice})
 
     def _fill_passages(self, passage_ids: Sequence[int]) -> None:
         stored = _stored_screens(passage__in=passage_ids)
@@ -133,6 +177,10 @@ class Builder:
         return list(translations.order_by("id").values_list("segment_id", "text")[:DONORS])
 
     def _plan(self, passages: Sequence[StoredScreens]) -> list[list[PlannedScreen]]:
+        planner = self._planner(passages)
+        return [planner.plan(passage) for passage in passages]
+
+    def _planner(self, passages: Sequence[StoredScreens]) -> Planner:
         surroundings = {
             each: self.neighbourhood.around(each) for passage in passages for each in passage
         }
@@ -142,7 +190,7 @@ class Builder:
         shown = {*surroundings, *(each for layout in layouts for each in neighbours_in(layout))}
         texts = read_texts(shown, self.system_ids)
         controlled = segments_with_controls(self.campaign, shown)
-        planner = Planner(
+        return Planner(
             self.campaign,
             self.system_ids,
             texts,
@@ -150,17 +198,43 @@ class Builder:
             controlled,
             self.donors,
             self.random,
+            self._dropped_from(surroundings),
         )
-        return [planner.plan(passage) for passage in passages]
 
-    def _write_new_passages(self, plans: Sequence[list[PlannedScreen]]) -> None:
+    def _dropped_from(self, segment_ids: Collection[int]) -> dict[int, set[int]]:
+        """A segment stays in the round that it has, and a new one joins the latest."""
+        self.round_of = dict.fromkeys(segment_ids, self.latest_round)
+        for batch in batched(segment_ids if self.rounds else (), SEGMENTS_PER_QUERY):
+            items = Item.objects.filter(segment__in=batch, round__gt=0)
+            for segment_id, campaign_id, number in items.values_list(
+                "segment", "campaign", "round"
+            ):
+                if campaign_id == self.campaign.id:
+                    self.round_of[segment_id] = number
+        dropped = {
+            number: set(self.system_ids) - {system.id for system in each.systems.all()}
+            for number, each in self.rounds.items()
+        }
+        return {each: dropped.get(number, set()) for each, number in self.round_of.items()}
+
+    def _write_new_passages(
+        self, plans: Sequence[list[PlannedScreen]], doubled: Collection[int] = ()
+    ) -> None:
+        """`doubled` holds the indexes of the plans that a second judge also rates."""
         campaign = self.campaign
         campaign.refresh_from_db(fields=["judges_per_item"])
         last = campaign.passages.aggregate(last=Max("position"))["last"] or 0
         work = [plan for plan in plans if _has_new_work(plan)]
+        seats = [1 + (n in doubled) for n, plan in enumerate(plans) if _has_new_work(plan)]
         passages = Passage.objects.bulk_create(
-            Passage(campaign=campaign, position=last + n, free_seats=campaign.judges_per_item)
-            for n in range(1, len(work) + 1)
+            Passage(
+                campaign=campaign,
+                position=last + n,
+                round=self.round_of[plan[0].segment_id],
+                least_seats=least,
+                free_seats=max(least, campaign.judges_per_item),
+            )
+            for n, (plan, least) in enumerate(zip(work, seats, strict=True), 1)
         )
         unshown = [screen for plan in plans if not _has_new_work(plan) for screen in plan]
         passage_ids = [passage.id for passage in passages]
@@ -196,6 +270,7 @@ class Builder:
                 campaign_id=self.campaign.id,
                 passage_id=passage_id if screen.is_shown else None,
                 segment_id=screen.segment_id,
+                round=self.round_of[screen.segment_id],
                 original_id=screen.item_id,
                 **{"layout": screen.layout, **fields},
             )

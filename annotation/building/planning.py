@@ -48,6 +48,8 @@ class Planner:
     donors: Sequence[tuple[int, str]]
     """Controls borrow words from these translations, which are paired with their segments' ids."""
     random: Random
+    dropped: Mapping[int, Collection[int]]
+    """For each segment, these systems are not in its round."""
 
     def plan(self, stored: Mapping[int, Sequence[PlannedScreen]]) -> list[PlannedScreen]:
         """Take a passage's screens by segment, and give those that are new or gain a system."""
@@ -66,13 +68,27 @@ class Planner:
             screen.is_repeated = True
         return [screen for screen in screens if screen.joining]
 
-    def _plan_segment(self, segment_id: int, old: Sequence[PlannedScreen]) -> list[PlannedScreen]:
+    def cost(self, segment_id: int) -> int:
+        """How many translations a judge would rate on a segment that is new to the campaign."""
+        distinct = len(self._alike(segment_id))
+        return 0 if self.campaign.side_by_side and distinct == 1 else distinct
+
+    def _alike(self, segment_id: int) -> dict[Hashable, list[int]]:
+        """Group the systems that would look the same to a judge."""
         around = self.surroundings[segment_id].copy()
-        around["gaps"] = [each for each in neighbours_in(around) if each in self.controlled]
+        around["gaps"] = [each for each in neighbours_in(around) if self._shows_only_source(each)]
         alike: dict[Hashable, list[int]] = defaultdict(list)
         for system_id in self.system_ids:
-            if (segment_id, system_id) in self.texts.translations:
+            is_wanted = system_id not in self.dropped[segment_id]
+            if is_wanted and (segment_id, system_id) in self.texts.translations:
                 alike[self._appearance(segment_id, system_id, around)].append(system_id)
+        return alike
+
+    def _shows_only_source(self, neighbour: int) -> bool:
+        return self.campaign.rates_single_segments or neighbour in self.controlled
+
+    def _plan_segment(self, segment_id: int, old: Sequence[PlannedScreen]) -> list[PlannedScreen]:
+        alike = self._alike(segment_id)
         if self.campaign.side_by_side and len(alike) > 1:
             # A place on a screen that no judge is shown ranks a system against nothing.
             old = [screen for screen in old if len(screen.layout["systems"]) > 1]
@@ -126,7 +142,7 @@ class Planner:
             each
             for each in neighbours_in(layout)
             if self.campaign.side_by_side
-            or each in self.controlled
+            or self._shows_only_source(each)
             or (each, slots[0][0]) not in self.texts.translations
         ]
         if gaps:

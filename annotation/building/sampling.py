@@ -5,12 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation.models import Campaign, Item
 from corpora.models import Segment, Translation
+
+T = TypeVar("T")
 
 
 class Pick(NamedTuple):
@@ -37,12 +39,16 @@ def _rated(campaign: Campaign) -> QuerySet[Item]:
 
 
 def available_picks(campaign: Campaign) -> list[Pick]:
-    """Find the segments that the campaign lacks and that all its systems have translated."""
+    return lacking_from(campaign, eligible_picks(campaign))
+
+
+def eligible_picks(campaign: Campaign) -> list[Pick]:
+    """Find the segments that have the campaign's tag, and that all its systems have translated."""
     segments = Segment.in_use.filter(dataset_id=campaign.dataset_id)
     for system_id in campaign.systems.values_list("id", flat=True):
         translations = Translation.objects.filter(system_id=system_id, segment=OuterRef("pk"))
         segments = segments.filter(Exists(translations))
-    picks = lacking_from(campaign, picks_of(segments))
+    picks = picks_of(segments)
     if not campaign.sample_tag:
         return picks
     wanted = _folded(*campaign.sample_tag.split(":", 1))
@@ -75,6 +81,12 @@ def draw(picks: Sequence[Pick], count: int, seed: int, *, by_document: bool) -> 
     return sorted(picks, key=lot)[: max(count, 0)]
 
 
+def cut(document: list[T], length: int) -> list[list[T]]:
+    """Cut a document evenly, into runs of at most this length."""
+    size, parts = len(document), math.ceil(len(document) / length)
+    return [document[size * n // parts : size * (n + 1) // parts] for n in range(parts)]
+
+
 def group_into_passages(picks: Iterable[Pick], length: int, seed: int) -> list[list[int]]:
     """Group the segments' ids. Long documents are cut evenly, and short ones share a passage.
 
@@ -88,8 +100,7 @@ def group_into_passages(picks: Iterable[Pick], length: int, seed: int) -> list[l
         else:
             documents[pick.document].append(pick.id)
     for ids in documents.values():
-        parts = math.ceil(len(ids) / length)
-        runs += [ids[len(ids) * n // parts : len(ids) * (n + 1) // parts] for n in range(parts)]
+        runs += cut(ids, length)
     Random(seed).shuffle(runs)
     passages: list[list[int]] = []
     roomiest: list[int] = []

@@ -6,9 +6,11 @@ from typing import Any
 from django.db import transaction
 
 from annotation.building.blind_reference import copy_references, reference_system
+from annotation.building.budgeting import DEFAULT_OVERLAP
 from annotation.building.builder import Builder
 from annotation.building.sampling import segments_in
 from annotation.campaigns.progress import CONTENTS
+from annotation.campaigns.rounds import open_next_round
 from annotation.limits import check_and_save
 from annotation.models import Campaign, Criterion
 from annotation.rubrics import presets
@@ -35,6 +37,7 @@ def define_campaign(
     reference_as_system: bool | str = False,
     error_tags: bool = False,
     fluency_first: bool = False,
+    overlap: float | None = None,
     **fields: Any,
 ) -> Campaign:
     """Store the settings and rubric. Judges see nothing until `build_campaign` has run.
@@ -58,6 +61,10 @@ def define_campaign(
         state=Campaign.State.PREPARING,
         **texts | fields,
     )
+    if overlap is None:
+        overlap = 0 if campaign.budget is None else DEFAULT_OVERLAP
+    # Where every item has several judges, there is no share to set apart.
+    campaign.overlap = overlap if campaign.judges_per_item == 1 else 0
     criteria = presets.criteria_of(rubric, error_tags=error_tags, fluency_first=fluency_first)
     if campaign.control_share and any(criterion.is_nominal for criterion in criteria):
         raise InputError("Control items need a score to compare, and this protocol gives none.")
@@ -105,7 +112,10 @@ def copy_blind_references(campaign: Campaign) -> None:
 
 def build_campaign(campaign: Campaign, like: Campaign | None = None) -> None:
     copy_blind_references(campaign)
-    Builder(campaign).add_segments(like)
+    if campaign.aim == Campaign.Aim.ORDER:
+        Builder(campaign).add_segments(like)
+    elif not campaign.rounds.filter(is_built=True).exists():
+        open_next_round(campaign, campaign.systems.values_list("id", flat=True), like)
     _record_sample_size(campaign)
     if not campaign.passages.exists():
         raise InputError(_why_empty(campaign))
@@ -118,7 +128,7 @@ def build_campaign(campaign: Campaign, like: Campaign | None = None) -> None:
 def _record_sample_size(campaign: Campaign) -> None:
     """Record the size that the sample has, where fewer segments were there than were asked for."""
     held = segments_in(campaign).count()
-    if held and campaign.sample_size is not None:
+    if held and campaign.sample_size is not None and campaign.budget is None:
         campaign.sample_size = held
         campaign.save(update_fields=["sample_size"])
 
@@ -140,6 +150,11 @@ def discard_unused(blind_references: Iterable[System]) -> None:
 
 
 def _why_empty(campaign: Campaign) -> str:
+    if campaign.budget is not None and campaign.budget < (
+        least := campaign.systems.count()
+        * max(campaign.judges_per_item, 1 + bool(campaign.overlap))
+    ):
+        return f"A budget of {campaign.budget} is too small: one segment can take {least} ratings."
     counts = ", ".join(
         f"{system.name}: {system.translations.count():,}" for system in campaign.systems.all()
     )

@@ -23,6 +23,7 @@ SAMPLE_FIELDS = ("sample_size", "samples_documents", "sample_tag", "seed")
 CLONED_FIELDS = (
     *("project_id", "dataset_id", "protocol", "side_by_side", "judges_per_item", "burmese"),
     *("passage_length", "context_size", "control_share", "repeat_share"),
+    *("budget", "aim", "overlap"),
     *SAMPLE_FIELDS,
     *CAMPAIGN_TEXTS,
 )
@@ -60,7 +61,7 @@ def clone_campaign(original: Campaign, name: str) -> Campaign:
         practice = original.items.filter(kind=Item.Kind.PRACTICE).order_by("id")
         for item in practice.values("segment_id", "kind", "layout", "feedback"):
             clone.items.create(**item)
-    _build(clone, original)
+    _build(clone, None if clone.aim == Campaign.Aim.BEST else original)
     return clone
 
 
@@ -125,6 +126,7 @@ def _build(campaign: Campaign, like: Campaign | None) -> None:
 def _is_quick(campaign: Campaign) -> bool:
     segments = campaign.dataset.segments.count()
     translations = min(campaign.sample_size or segments, segments) * campaign.systems.count()
+    translations = min(translations, campaign.budget or translations)
     return translations <= MOST_TRANSLATIONS_AT_ONCE and segments <= MOST_SEGMENTS_SAMPLED_AT_ONCE
 
 

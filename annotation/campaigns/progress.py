@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db.models import Count, Exists, F, OuterRef, Q, Subquery, Sum
 
 from annotation.models import Assignment, Campaign, Candidate, Item, Judgement
-from annotation.seats import LEASE
+from annotation.seats import LEASE, seats_wanted
 from annotation.skips import screens_to_offer
 from ground.derived.store import Derived
 
@@ -14,7 +14,7 @@ from ground.derived.store import Derived
 @dataclass(frozen=True)
 class Progress:
     wanted: int
-    """This is screens times judges per item. Controls and repeats count, and practice does not."""
+    """Each screen counts once for each judge whom it needs. Practice does not count."""
     answered: int
     in_hand: int
     """Judges hold these screens, and have not answered them yet."""
@@ -75,7 +75,8 @@ def progress_of(campaign: Campaign) -> Progress:
         answered_by[judge_id] += done or 0
     offered = screens_to_offer(campaign.id, campaign.judges_per_item)
     unusual = current.filter(judge__campaign=campaign, item__passage__isnull=False)
-    wanted = campaign.judges_per_item * (campaign.passages.aggregate(n=Sum("size"))["n"] or 0)
+    answers = Sum(F("size") * seats_wanted(campaign.judges_per_item))
+    wanted = campaign.passages.aggregate(n=answers)["n"] or 0
     return Progress(
         wanted=wanted,
         answered=answered.total() - surplus_answered,
@@ -108,13 +109,13 @@ def _surplus(campaign: Campaign, begun: dict[int, list[int]]) -> tuple[int, int]
 
     `begun` gives, by passage, how many screens each judge who is still at work has answered.
     """
-    wanted = campaign.judges_per_item
+    seats = seats_wanted(campaign.judges_per_item, "passage__")
     seated = Assignment.objects.filter(judge__campaign=campaign, seat__isnull=False)
-    if not seated.filter(seat__gt=wanted).exists():
+    if not seated.filter(seat__gt=seats).exists():
         return 0, 0
-    passages = seated.values_list("passage", "passage__size").annotate(judges=Count("*"))
+    passages = seated.values_list("passage", "passage__size", seats).annotate(judges=Count("*"))
     answered = in_hand = 0
-    for passage_id, size, judges in passages.filter(judges__gt=wanted):
+    for passage_id, size, wanted, judges in passages.filter(judges__gt=seats):
         partly = begun.get(passage_id, [])
         furthest_first = sorted(partly + [size] * (judges - len(partly)), reverse=True)
         answered += sum(furthest_first[wanted:])

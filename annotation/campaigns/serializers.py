@@ -1,3 +1,5 @@
+from typing import Any
+
 from rest_framework import serializers
 
 from annotation.campaigns.changing import CHOSEN_STATES
@@ -9,8 +11,8 @@ from ground.jobs.api import JobSerializer
 from ground.web.inputs import Inputs, row_id
 
 
-def _share(name: str) -> serializers.FloatField:
-    return serializers.FloatField(min_value=0, max_value=LIMITS[name][1], required=False)
+def _share(name: str, **about: Any) -> serializers.FloatField:
+    return serializers.FloatField(min_value=0, max_value=LIMITS[name][1], required=False, **about)
 
 
 class CampaignSerializer(serializers.ModelSerializer[Campaign]):
@@ -18,6 +20,7 @@ class CampaignSerializer(serializers.ModelSerializer[Campaign]):
         model = Campaign
         fields = read_only_fields = (
             *("id", "name", "project", "dataset", "protocol", "state", "systems"),
+            *("budget", "aim", "overlap", "settled_at"),
             *("judges_per_item", "sample_size", "samples_documents", "sample_tag", "seed"),
             *("passage_length", "context_size", "control_share", "repeat_share"),
             *("instructions", "consent_text", "content_warning", "burmese"),
@@ -57,6 +60,26 @@ class NewCampaignSerializer(CampaignSystemsSerializer, CampaignTextsSerializer):
         "Word sense, number, pronoun, omission and twelve more. Not for rankings.",
     )
     fluency_first = switch("Ask for fluency before showing the source")
+    budget = setting(
+        "budget",
+        "Budget",
+        "The most translations that judges rate in all. It spreads single segments over the "
+        "dataset, and has identical translations rated once.",
+    )
+    aim = serializers.ChoiceField(
+        Campaign.Aim.choices,
+        label="What you want to know",
+        help_text="To find the best, work goes in rounds that drop systems. It needs a budget.",
+        required=False,
+        initial=Campaign.Aim.ORDER.value,
+    )
+    overlap = _share(
+        "overlap",
+        label="Overlap",
+        help_text="The share of segments that a second judge also rates, from 0 to 1. With a "
+        "budget it is 0.2 unless you say otherwise.",
+        allow_null=True,
+    )
     judges_per_item = setting(
         "judges_per_item", "Judges per item", "Agreement needs two or more. To rate alone, use 1."
     )
@@ -96,7 +119,7 @@ class AddedWorkSerializer(Inputs):
 
 
 class CampaignProgressSerializer(Inputs):
-    wanted = serializers.IntegerField(help_text="Screens times judges per item.")
+    wanted = serializers.IntegerField(help_text="Each screen, once for each of its judges.")
     answered = serializers.IntegerField()
     in_hand = serializers.IntegerField()
     skipped = serializers.IntegerField()

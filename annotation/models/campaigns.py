@@ -17,6 +17,10 @@ class Campaign(models.Model):
         CLOSED = "closed"
         DELETING = "deleting", "Being deleted"
 
+    class Aim(models.TextChoices):
+        ORDER = "order", "The order of all the systems"
+        BEST = "best", "Which system is best"
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="campaigns")
     dataset = models.ForeignKey(Dataset, models.RESTRICT, related_name="campaigns")
     name = models.CharField(max_length=200)
@@ -27,6 +31,13 @@ class Campaign(models.Model):
     side_by_side = models.BooleanField(default=False)
     """Several systems' translations of a segment share one screen."""
     judges_per_item = models.PositiveSmallIntegerField(default=1)
+    budget = models.PositiveIntegerField(null=True, blank=True)
+    """Judges rate at most this many translations, apart from controls, repeats and practice."""
+    aim = models.CharField(max_length=10, choices=Aim, default=Aim.ORDER)
+    overlap = models.FloatField(default=0)
+    """A second judge also rates this share of the segments."""
+    settled_at = models.DateTimeField(null=True, blank=True)
+    """The best system was found at this time, and judges were told that they can stop."""
     sample_size = models.PositiveIntegerField(null=True, blank=True)
     """The campaign should hold this many segments. None means all of them."""
     samples_documents = models.BooleanField(default=False)
@@ -75,12 +86,38 @@ class Campaign(models.Model):
     def is_only_imported(self) -> bool:
         return bool(self.imported_from) and not self.is_carried_on
 
+    @property
+    def rates_single_segments(self) -> bool:
+        """Its segments are spread out, and only the sources of their neighbours are shown."""
+        return self.budget is not None and not self.samples_documents
+
+
+class Round(models.Model):
+    """In a round, the systems that may still be the best are rated on the next segments."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="rounds", db_index=False)
+    number = models.PositiveSmallIntegerField()
+    systems = models.ManyToManyField(System, related_name="rounds")
+    allowance = models.PositiveIntegerField()
+    """This is its part of the budget."""
+    is_built = models.BooleanField(default=False)
+    is_last = models.BooleanField(default=False)
+    """The budget or the segments ran out after it."""
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "number"], name="one_round_per_number")
+        ]
+
 
 class Passage(models.Model):
     """A passage is a run of segments that one judge takes whole, for every system."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="passages", db_index=False)
     position = models.PositiveIntegerField()
+    round = models.PositiveSmallIntegerField(default=0)
+    least_seats = models.PositiveSmallIntegerField(default=1)
+    """It is 2 in the overlap, which two judges rate even where each item has only one."""
     free_seats = models.PositiveSmallIntegerField()
     """The assignments imply this count. It is stored so that claiming never scans them."""
     size = models.PositiveIntegerField(default=0)
@@ -118,6 +155,8 @@ class Item(models.Model):
     passage = models.ForeignKey(Passage, models.CASCADE, null=True, related_name="items")
     """Practice items, imported ratings and rankings in which every system agrees have none."""
     segment = models.ForeignKey(Segment, models.RESTRICT, related_name="items")
+    round = models.PositiveSmallIntegerField(default=0)
+    """This is its round's number, which all of a segment's items share, or 0 without rounds."""
     key = models.UUIDField(default=uuid.uuid4, unique=True)
     """The browser knows an item by this. Ids run in system order, and would give systems away."""
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.REGULAR)

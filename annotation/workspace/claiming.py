@@ -245,14 +245,16 @@ def _take_over_a_seat(work: HeldWork) -> bool:
         JOIN annotation_assignment a ON a.judge_id = holder.id AND a.finished_at IS NULL
         WHERE holder.campaign_id = %s AND a.seat IS NOT NULL AND a.lease_until < %s
           AND (SELECT COUNT(seat) FROM annotation_assignment WHERE passage_id = a.passage_id
-               AND (finished_at IS NOT NULL OR lease_until >= %s)) < %s
+               AND (finished_at IS NOT NULL OR lease_until >= %s))
+              < (SELECT CASE WHEN least_seats > %s THEN least_seats ELSE %s END
+                 FROM annotation_passage WHERE id = a.passage_id)
           AND {_NOT_SEATED.format(passage="a.passage_id")}
         ORDER BY a.id DESC LIMIT 1 {sql.locking("holder, a", skip_locked=True)}
         """,
         caller.judge_id,
         caller.campaign_id,
         *[sql.moment(work.now)] * 2,
-        caller.judges_per_item,
+        *[caller.judges_per_item] * 2,
         caller.judge_id,
     )
     if not found:

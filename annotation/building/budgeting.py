@@ -1,0 +1,151 @@
+"""Count what a campaign's work costs, and keep it within the budget.
+
+The cost is in translations that judges rate. Controls, repeats and practice are not counted.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+
+from django.db.models import Exists, OuterRef, Q
+
+from annotation.building import sampling
+from annotation.building.sampling import Pick
+from annotation.building.spreading import spread_order, within_budget
+from annotation.changes import campaign_changed
+from annotation.models import Assignment, Campaign, Item, Judgement
+from annotation.screens import Layout
+from annotation.seats import recount_seats, seats_wanted
+from corpora.models import Segment
+from ground.batching import batched
+
+DEFAULT_OVERLAP = 0.2
+# A tag with more values, such as a date or an address, would only undo the spread over documents.
+MOST_VALUES_OF_A_TAG = 30
+
+
+def translations_on(layout: Layout) -> int:
+    return len(layout.get("systems") or layout.get("texts") or ()) or 1
+
+
+def spent(campaign: Campaign, in_round: int | None = None) -> int:
+    """What the campaign's work will have cost once it is all rated."""
+    items = campaign.items.all() if in_round is None else campaign.items.filter(round=in_round)
+    shown = items.filter(kind=Item.Kind.REGULAR, passage__isnull=False)
+    wanted = shown.values_list("layout", seats_wanted(campaign.judges_per_item, "passage__"))
+    # A correction makes a rating stop counting, but the judge's time was spent.
+    withdrawn = Judgement.objects.filter(
+        item__in=items.filter(kind=Item.Kind.WITHDRAWN, former_kind=Item.Kind.REGULAR),
+        is_current=True,
+        skip_reason="",
+    )
+    return sum(translations_on(layout) * seats for layout, seats in wanted.iterator()) + sum(
+        map(translations_on, withdrawn.values_list("item__layout", flat=True))
+    )
+
+
+def share_of(sizes: Sequence[int], share: float) -> Iterator[int]:
+    """Choose indexes at even steps, so that their sizes make up the share of every beginning."""
+    owed = 0.0
+    for index, size in enumerate(sizes):
+        owed += size * share
+        if share and (owed >= size / 2 or not index):
+            owed -= size
+            yield index
+
+
+def runs_to_come(campaign: Campaign, like: Campaign | None) -> list[list[Pick]]:
+    """Order the segments that the campaign lacks: singly, or in runs of whole documents."""
+    if like:
+        picks = sorted(sampling.picks_of(sampling.segments_in(like)))
+    else:
+        picks = sorted(sampling.eligible_picks(campaign))
+    if campaign.samples_documents:
+        picks = sampling.draw(picks, len(picks), campaign.seed, by_document=True)
+    else:
+        strata = _strata(campaign, picks)
+        order = spread_order([pick.document for pick in picks], strata, campaign.seed)
+        picks = [picks[index] for index in order]
+    picks = sampling.lacking_from(campaign, picks)
+    if campaign.sample_size is not None and not like:
+        picks = picks[: max(campaign.sample_size - sampling.segments_in(campaign).count(), 0)]
+    if not campaign.samples_documents:
+        return [[pick] for pick in picks]
+    documents = groupby(picks, key=lambda pick: pick.document or pick.id)
+    return [run for _, own in documents for run in sampling.cut([*own], campaign.passage_length)]
+
+
+def _strata(campaign: Campaign, picks: Sequence[Pick]) -> list[tuple[str, ...]]:
+    segments = Segment.objects.filter(dataset_id=campaign.dataset_id)
+    tags = dict(segments.values_list("id", "tags").iterator())
+    values = defaultdict(set)
+    for pick in picks:
+        for name, value in tags[pick.id].items():
+            values[name].add(str(value))
+    names = [name for name in values if len(values[name]) <= MOST_VALUES_OF_A_TAG]
+    return [tuple(str(tags[pick.id].get(name, "")) for name in names) for pick in picks]
+
+
+def passages_within(
+    campaign: Campaign, runs: Sequence[list[Pick]], costs: Sequence[int], allowance: int
+) -> list[tuple[list[int], bool]]:
+    """Group the first runs that fit into passages, and say whether a second judge rates each.
+
+    The passages keep the order of the runs, so a campaign that stops early is still well spread.
+    """
+    count, doubled = within_budget(costs, allowance // campaign.judges_per_item, campaign.overlap)
+    if campaign.samples_documents:
+        count = _without_a_cut_document(runs, count)
+    passages: list[tuple[list[int], bool]] = []
+    filling: dict[bool, list[int]] = {}
+    for index, run in enumerate(runs[:count]):
+        is_doubled = index in doubled
+        if (
+            is_doubled not in filling
+            or len(filling[is_doubled]) + len(run) > campaign.passage_length
+        ):
+            filling[is_doubled] = []
+            passages.append((filling[is_doubled], is_doubled))
+        filling[is_doubled] += [pick.id for pick in run]
+    return passages
+
+
+def _without_a_cut_document(runs: Sequence[list[Pick]], count: int) -> int:
+    """The first document alone may be cut short, where the budget is too small for all of it."""
+    cut = runs[count][0].document if count < len(runs) else None
+    return sum(cut is None or run[0].document != cut for run in runs[:count]) or count
+
+
+def trim_to_budget(campaign: Campaign, coming: Mapping[int, int] | None = None) -> int:
+    """Drop the last passages that no judge has had until the rest fit, and return the excess.
+
+    `coming` gives the translations that are about to be added, by passage. Call it under
+    `lock_work`, in a transaction.
+    """
+    if campaign.budget is None:
+        return 0
+    added = Counter(coming)
+    seats = dict(campaign.passages.values_list("id", seats_wanted(campaign.judges_per_item)))
+    excess = spent(campaign) + sum(seats[p] * n for p, n in added.items()) - campaign.budget
+    if excess <= 0:
+        return 0
+    shown = campaign.items.filter(kind=Item.Kind.REGULAR, passage__isnull=False)
+    for passage_id, layout in shown.values_list("passage", "layout").iterator():
+        added[passage_id] += translations_on(layout)
+    answers = Judgement.objects.filter(judge__campaign=campaign)
+    answered = {
+        now or formerly
+        for now, formerly in answers.values_list("item__passage", "item__former_passage").distinct()
+    }
+    unheld = campaign.passages.filter(~Exists(Assignment.objects.filter(passage=OuterRef("pk"))))
+    dropped = []
+    for passage_id in unheld.exclude(position=1).order_by("-position").values_list("id", flat=True):
+        if excess > 0 and passage_id not in answered:
+            dropped.append(passage_id)
+            excess -= added[passage_id] * seats[passage_id]
+    for batch in batched(dropped):
+        campaign.items.filter(Q(passage__in=batch) | Q(former_passage__in=batch)).delete()
+        campaign.passages.filter(id__in=batch).delete()
+    recount_seats(campaign, [])
+    campaign_changed(campaign)
+    return max(excess, 0)
