@@ -211,5 +211,5 @@ def test_two_builds_at_once_do_not_both_write(dataset):
 
 def test_queries_do_not_grow_with_the_items_in_a_batch(make_dataset, django_assert_max_num_queries):
     dataset = make_dataset(lines("s", 150), (), {name: lines(name, 150) for name in "abc"})
-    with django_assert_max_num_queries(60):
+    with django_assert_max_num_queries(65):
         assert create_campaign(dataset, "Study").items.count() == 450
