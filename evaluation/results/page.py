@@ -27,6 +27,7 @@ from evaluation.tables.labels import provenance_sentence
 from evaluation.tables.of_campaigns import select, table_of
 from ground.accounts.models import Project
 from ground.accounts.routes import read_page
+from ground.derived.reading_once import one_reading
 from ground.derived.store import Derived
 from ground.errors import InputError
 from ground.tables import Table
@@ -161,8 +162,12 @@ def _compute(study: Study, scope: str, section: str, given: dict[str, str]) -> C
 PAGES = OfStudy("page", _compute, "Working out the results")
 
 
+@one_reading()
 def section_context(study: Study, scope: str, section: str, given: Mapping[str, str]) -> Context:
-    """Returns what a section shows, or else the job to wait for."""
+    """Returns what a section shows, or else the job to wait for.
+
+    In one reading, scores that arrive meanwhile cannot outdate the frame that was found ready.
+    """
     read_options(given)
     options = {name: given[name] for name in (*OPTION_NAMES, "page") if given.get(name)}
     first, *others = study.campaigns

@@ -70,18 +70,13 @@ class Derived(Generic[T]):
         return self._make(owner, args, version, must_keep) if value is None else value
 
     @one_reading()
-    def for_page(self, owner: Owner, *args: Any, one_of: int = 1) -> T | None:
-        """Return the current value, or None if the page is to show a job's progress instead.
-
-        A page that needs several values says how many, and they share the time that it can wait.
-        """
+    def for_page(self, owner: Owner, *args: Any) -> T | None:
+        """Return the current value, or None if the page is to show a job's progress instead."""
         version, value = self._look_up(owner, args)
-        if value is not None:
-            return value
-        seconds = self.seconds(owner, *args) * one_of
+        seconds = self.seconds(owner, *args) if value is None else 0
         if waiting.leaves_to_job(self.name, self.title, owner, args, seconds):
             return None
-        return self._make(owner, args, version)
+        return self._make(owner, args, version) if value is None else value
 
     def latest(self, owner: Owner) -> Dated[T]:
         """Like `for_page`, but an earlier value stands in, with its date, while the job works.

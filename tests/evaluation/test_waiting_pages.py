@@ -6,6 +6,7 @@ import pytest
 from django.utils import timezone
 
 from annotation.workspace.scripted import record
+from corpora.changes import dataset_changed
 from evaluation.browser import searching
 from evaluation.frames import answer_columns as answers
 from evaluation.frames import loading, studies
@@ -92,3 +93,17 @@ def test_a_stored_study_page_follows_new_ratings(make_dataset, researcher):
     assert "26.0" in researcher.get(url).text
     record(campaign.judges.get(), campaign.items.get(segment__position=1), {"score": 73})
     assert "32.0" in researcher.get(url).text
+
+
+@pytest.mark.parametrize("section", ["", "scores/"])
+def test_each_of_many_changes_of_text_leaves_the_reading_to_a_job(
+    make_dataset, researcher, run_jobs, monkeypatch, section
+):
+    monkeypatch.setattr(loading, "SECONDS_TO_READ_A_SEGMENT", 0.1)
+    dataset = make_dataset(sources(6), systems=outputs(6, "Heron", "Ibis"))
+    url = f"/campaigns/{rated(dataset, lambda *_: {'score': 50}).pk}/results/{section}"
+    for _ in range(waiting.JOBS_IN_A_ROW + 2):
+        dataset_changed(dataset)
+        assert "data-waiting" in researcher.get(url).text
+        run_jobs()
+        assert "data-waiting" not in researcher.get(url).text
