@@ -222,3 +222,10 @@ def researcher_page(new_page, live_server, researcher):
         return page
 
     return open_page
+
+
+@pytest.fixture
+def every_core(monkeypatch):
+    """However small the work, two or more tasks go to helper processes."""
+    monkeypatch.setenv("DAING_CORES", "2")
+    monkeypatch.setattr("ground.cores.SECONDS_WORTH_HELPERS", -1)

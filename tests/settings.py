@@ -7,6 +7,8 @@ import tempfile
 
 os.environ["DAING_DATA_DIR"] = tempfile.mkdtemp(prefix="daing-tests-")
 atexit.register(shutil.rmtree, os.environ["DAING_DATA_DIR"], ignore_errors=True)
+# A helper process would not see what a test has patched. `every_core` lets them in.
+os.environ["DAING_CORES"] = "1"
 # Playwright keeps an event loop in the thread that also queries the database.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
 

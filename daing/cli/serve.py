@@ -14,7 +14,7 @@ from evaluation.scoring.jobs import prepare_large_datasets
 from ground.accounts.links import set_up_link
 from ground.accounts.tokens import is_researcher
 from ground.errors import InputError
-from ground.jobs.workers import jobs_in_this_process
+from ground.jobs.workers import jobs_in_another_process
 from ground.web.server import listen
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -49,7 +49,7 @@ def serve(demo: bool, host: str, port: int, threads: int) -> None:
 
     for request_to_stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(request_to_stop, lambda *_: sys.exit())
-    with nullcontext() if settings.REDIS_URL else jobs_in_this_process():
+    with nullcontext() if settings.REDIS_URL else jobs_in_another_process():
         server.run()
 
 

@@ -1,22 +1,26 @@
-"""The two places where jobs run: threads of the web process, or a Celery worker."""
+"""The two places where jobs run: a process beside the web server, or a Celery worker."""
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from datetime import timedelta
 
 from django.conf import settings
 from django.db import DatabaseError, InterfaceError, connection
 from django.utils import timezone
 
+from ground.cores import Child
 from ground.jobs.broker import RUN_JOB_TASK, announce, celery_app, work_is_waiting
 from ground.jobs.models import Job
+from ground.jobs.process import run_jobs_for_server
 from ground.jobs.queue import due_jobs
 from ground.jobs.running import run_job, shutting_down
 
 POLL_SECONDS = 2
 LOCAL_THREADS = 4
+SECONDS_TO_STOP = 5
 logger = logging.getLogger(__name__)
 
 
@@ -37,15 +41,46 @@ def sweep() -> None:
 
 
 @contextmanager
-def jobs_in_this_process() -> Iterator[None]:
-    threads = [_keep_doing(run_due_jobs) for _ in range(LOCAL_THREADS)]
+def jobs_in_another_process() -> Iterator[None]:
+    """Jobs then take no time from this process's pages. If theirs dies, another is started."""
+
+    def start() -> Child:
+        # The server may have withdrawn this permission since the settings were read.
+        return Child(run_jobs_for_server, settings.ALLOW_PRIVATE_ADDRESSES)
+
+    def wake() -> None:
+        nonlocal child
+        if not child.process.is_alive():
+            logger.warning("The process that runs jobs has ended, and is started again.")
+            child = start()
+        with suppress(OSError):
+            child.pipe.send_bytes(b"work")
+
+    child = start()
+    try:
+        with _in_threads(wake, 1):
+            yield
+    finally:
+        child.pipe.close()
+        child.process.join(2 * SECONDS_TO_STOP)
+        child.process.kill()
+
+
+def jobs_in_this_process() -> AbstractContextManager[None]:
+    return _in_threads(run_due_jobs, LOCAL_THREADS)
+
+
+@contextmanager
+def _in_threads(step: Callable[[], None], count: int) -> Iterator[None]:
+    threads = [_keep_doing(step) for _ in range(count)]
     try:
         yield
     finally:
         shutting_down.set()
         work_is_waiting.set()
+        deadline = time.monotonic() + SECONDS_TO_STOP
         for thread in threads:
-            thread.join(5)
+            thread.join(max(0, deadline - time.monotonic()))
 
 
 def run_celery_worker(concurrency: int) -> None:

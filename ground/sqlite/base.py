@@ -13,13 +13,30 @@ from django.db.backends.sqlite3 import base
 if sys.platform == "win32":
     from threading import Lock
 
+    from filelock import FileLock
+
     _locks = {"queue": Lock(), "turn": Lock()}
 
     class _Lock:
-        """Windows has no flock, so there only the threads of one process can queue."""
+        """Windows has no flock. Threads queue, and the first of each process polls a file."""
 
         def __init__(self, database: str, name: str) -> None:
-            self.acquire, self.release = _locks[name].acquire, _locks[name].release
+            self._among_threads = _locks[name]
+            self._among_processes = FileLock(f"{database}-{name}", thread_local=False)
+
+        def acquire(self) -> None:
+            self._among_threads.acquire()
+            try:
+                self._among_processes.acquire(poll_interval=0.001)
+            except BaseException:
+                self._among_threads.release()
+                raise
+
+        def release(self) -> None:
+            try:
+                self._among_processes.release()
+            finally:
+                self._among_threads.release()
 else:
     import fcntl
     from pathlib import Path
