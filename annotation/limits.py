@@ -6,6 +6,7 @@ from annotation.models import Campaign
 from ground.errors import InputError
 
 LARGEST_NUMBER = 2**31 - 1
+MOST_PER_SCREEN = 6
 
 LIMITS: dict[str, tuple[float, float]] = {
     "judges_per_item": (1, 100),
@@ -14,6 +15,7 @@ LIMITS: dict[str, tuple[float, float]] = {
     "sample_size": (1, LARGEST_NUMBER),
     "seed": (0, LARGEST_NUMBER),
     "passage_length": (1, 50),
+    "systems_per_screen": (1, MOST_PER_SCREEN),
     "context_size": (0, 5),
     "control_share": (0, 0.5),
     "repeat_share": (0, 0.5),
@@ -33,6 +35,10 @@ def _check(campaign: Campaign) -> None:
         raise InputError(f"The aim must be one of {', '.join(Campaign.Aim.values)}.")
     if campaign.aim == Campaign.Aim.BEST and campaign.budget is None:
         raise InputError("Give a budget, which the rounds that find the best system will share.")
+    if campaign.systems_per_screen == 1 and campaign.is_ranking:
+        raise InputError("A ranking needs at least two translations on a screen.")
+    if campaign.systems_per_screen == 1 and campaign.marks_differences:
+        raise InputError("Differences can be marked only with several translations on a screen.")
     if campaign.sample_tag and ":" not in campaign.sample_tag:
         raise InputError("Write the tag as name:value, such as domain:news.")
 

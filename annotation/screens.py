@@ -29,6 +29,11 @@ class Layout(TypedDict, total=False):
     """These neighbours are shown without a translation: there was none, or they have controls."""
     scattered: bool
     """The campaign has controls or repeats. Keeping it here saves a query on every claim."""
+    columns: list[int | None]
+    """This gives the slot that stands in each column. Without it, each judge's are shuffled."""
+    page: int
+    """A passage's screens that have the same number here can be rated as one page."""
+    marks_differences: bool
     altered_slot: int
     """In this slot a control shows its `altered_text`, a damaged copy of the next slot's text."""
 

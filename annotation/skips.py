@@ -55,7 +55,7 @@ def uneven_segments(campaign: Campaign) -> set[int]:
 
     Ranks are relative to their own screen, so a ranking leaves none out.
     """
-    if campaign.side_by_side:
+    if campaign.is_ranking:
         return set()
     ratings = _current().filter(item=OuterRef("item"), skip_reason="")
     unrated = _skips(campaign.id).filter(~Exists(ratings))

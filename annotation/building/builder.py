@@ -116,7 +116,7 @@ class Builder:
         campaign = self.campaign
         passage_ids = list(campaign.passages.order_by("position").values_list("id", flat=True))
         self._in_batches(passage_ids, self._fill_passages)
-        if campaign.side_by_side:
+        if campaign.is_ranking:
             # Where all systems agreed there was nothing to rank. A new one may differ.
             shown = set(campaign.items.exclude(passage=None).values_list("segment", flat=True))
             picks = sampling.picks_of(sampling.segments_in(campaign))

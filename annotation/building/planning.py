@@ -6,11 +6,10 @@ from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 
+from annotation.building.columns import Positions, Slot, split_evenly
 from annotation.building.damaging import ATTEMPTS, damage
 from annotation.models import Campaign
 from annotation.screens import Layout, Texts, neighbours_in
-
-MOST_SIDE_BY_SIDE = 5
 
 
 @dataclass
@@ -50,13 +49,17 @@ class Planner:
     random: Random
     dropped: Mapping[int, Collection[int]]
     """For each segment, these systems are not in its round."""
+    positions: Positions = field(default_factory=Positions)
 
     def plan(self, stored: Mapping[int, Sequence[PlannedScreen]]) -> list[PlannedScreen]:
         """Take a passage's screens by segment, and give those that are new or gain a system."""
         screens: list[PlannedScreen] = []
-        for segment_id in self.texts.in_use(stored):
-            old = stored[segment_id]
-            screens += [*old, *self._plan_segment(segment_id, old)]
+        if self.campaign.keeps_columns:
+            screens = self._pages(stored)
+        else:
+            for segment_id in self.texts.in_use(stored):
+                old = stored[segment_id]
+                screens += [*old, *self._plan_segment(segment_id, old)]
         new = [screen for screen in screens if screen.is_new_work]
         for screen in new:
             if screen.segment_id in self.controlled:
@@ -71,7 +74,10 @@ class Planner:
     def cost(self, segment_id: int) -> int:
         """How many translations a judge would rate on a segment that is new to the campaign."""
         distinct = len(self._alike(segment_id))
-        return 0 if self.campaign.side_by_side and distinct == 1 else distinct
+        if self.campaign.is_ranking and distinct == 1:
+            return 0
+        is_in_pairs = self.campaign.is_ranking and self.campaign.systems_per_screen == 2
+        return distinct + distinct % 2 * is_in_pairs
 
     def _alike(self, segment_id: int) -> dict[Hashable, list[int]]:
         """Group the systems that would look the same to a judge."""
@@ -89,7 +95,7 @@ class Planner:
 
     def _plan_segment(self, segment_id: int, old: Sequence[PlannedScreen]) -> list[PlannedScreen]:
         alike = self._alike(segment_id)
-        if self.campaign.side_by_side and len(alike) > 1:
+        if self.campaign.is_ranking and len(alike) > 1:
             # A place on a screen that no judge is shown ranks a system against nothing.
             old = [screen for screen in old if len(screen.layout["systems"]) > 1]
         placed = {system_id for screen in old for system_id in screen.systems}
@@ -108,40 +114,65 @@ class Planner:
                 waiting.append(unplaced)
             else:
                 rated.append(systems)
-        if self.campaign.side_by_side:
+        if self.campaign.is_ranking:
             return self._rankings(segment_id, waiting, rated)
-        return [self._screen(segment_id, [systems]) for systems in waiting]
+        return [
+            self._screen(segment_id, self.positions.arrange(slots, self.random))
+            for slots in split_evenly(waiting, self.campaign.systems_per_screen, self.random)
+        ]
 
     def _appearance(self, segment_id: int, system_id: int, layout: Layout) -> Hashable:
         """Give all that a judge could see of a slot. Systems that are alike in it share one."""
         slot = self.texts.slot(segment_id, system_id, layout)
-        if self.campaign.side_by_side:
+        if self.campaign.systems_per_screen > 1:
             return slot.text
         return slot.text, *slot.before, *slot.after, *neighbours_in(layout)
 
     def _rankings(
-        self, segment_id: int, waiting: list[list[int]], rated: list[list[int]]
+        self, segment_id: int, waiting: list[Slot], rated: list[Slot]
     ) -> list[PlannedScreen]:
-        """Plan screens that show each waiting translation once. Rated ones fill any room left."""
-        self.random.shuffle(waiting)
-        count = math.ceil(len(waiting) / (MOST_SIDE_BY_SIDE - bool(rated)))
+        """Plan screens that show each waiting translation. Rated ones fill any room left."""
+        room = self.campaign.systems_per_screen
         screens = []
-        for first in range(count):
-            slots = waiting[first::count]
-            slots += self.random.sample(rated, min(len(rated), MOST_SIDE_BY_SIDE - len(slots)))
-            self.random.shuffle(slots)
-            screen = self._screen(segment_id, slots)
+        for slots in split_evenly(waiting, room - bool(rated), self.random):
+            # With two on a screen, the odd one out meets a translation that has its own screen.
+            rivals = rated or [each for each in waiting if len(slots) == 1 and each not in slots]
+            slots += self.random.sample(rivals, min(len(rivals), room - len(slots)))
+            screen = self._screen(segment_id, self.positions.arrange(slots, self.random))
             screen.is_shown = len(slots) > 1
             screens.append(screen)
         return screens
 
-    def _screen(self, segment_id: int, slots: Sequence[Sequence[int]]) -> PlannedScreen:
+    def _pages(self, stored: Mapping[int, Sequence[PlannedScreen]]) -> list[PlannedScreen]:
+        """Plan a passage so that each column of a page is one system's, and reads as a whole."""
+        lacking = {
+            segment_id: {s for s in self.system_ids if (segment_id, s) in self.texts.translations}
+            - {system_id for screen in stored[segment_id] for system_id in screen.systems}
+            for segment_id in self.texts.in_use(stored)
+        }
+        systems = [[each] for each in sorted(set().union(*lacking.values()))]
+        screens = []
+        for group in split_evenly(systems, self.campaign.systems_per_screen, self.random):
+            columns = [system_id for [system_id] in self.positions.arrange(group, self.random)]
+            page = self.random.getrandbits(31)
+            for segment_id, wanted in lacking.items():
+                alike: dict[str, Slot] = defaultdict(list)
+                for system_id in filter(wanted.__contains__, columns):
+                    alike[self.texts.translations[segment_id, system_id]].append(system_id)
+                if alike:
+                    screen = self._screen(segment_id, list(alike.values()))
+                    slots = {system_id: slot for slot, system_id in screen.joining}
+                    screen.layout |= {"page": page, "columns": [*map(slots.get, columns)]}
+                    screens.append(screen)
+        return screens
+
+    def _screen(self, segment_id: int, slots: Sequence[Slot]) -> PlannedScreen:
         layout = self.surroundings[segment_id].copy()
         layout["systems"] = [systems[0] for systems in slots]
         gaps = [
             each
             for each in neighbours_in(layout)
-            if self.campaign.side_by_side
+            if self.campaign.systems_per_screen > 1
             or self._shows_only_source(each)
             or (each, slots[0][0]) not in self.texts.translations
         ]
@@ -149,6 +180,12 @@ class Planner:
             layout["gaps"] = gaps
         if self.campaign.control_share or self.campaign.repeat_share:
             layout["scattered"] = True
+        if len(slots) > 1:
+            layout["columns"] = list(range(len(slots)))
+        if self.campaign.marks_differences:
+            layout["marks_differences"] = True
+        if self.campaign.passage_per_page:
+            layout["page"] = 0
         screen = PlannedScreen(segment_id, layout)
         for slot, systems in enumerate(slots):
             screen.admit(slot, systems)

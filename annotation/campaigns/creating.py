@@ -38,6 +38,7 @@ def define_campaign(
     error_tags: bool = False,
     fluency_first: bool = False,
     overlap: float | None = None,
+    systems_per_screen: int | None = None,
     **fields: Any,
 ) -> Campaign:
     """Store the settings and rubric. Judges see nothing until `build_campaign` has run.
@@ -57,7 +58,10 @@ def define_campaign(
         dataset=dataset,
         name=name.strip(),
         protocol=preset,
-        side_by_side=rubric.side_by_side,
+        is_ranking=rubric.is_ranking,
+        systems_per_screen=(
+            rubric.systems_per_screen if systems_per_screen is None else systems_per_screen
+        ),
         state=Campaign.State.PREPARING,
         **texts | fields,
     )
@@ -72,10 +76,10 @@ def define_campaign(
         systems = dataset.systems.exclude(kind=System.Kind.REFERENCE)
     check_and_save(campaign)
     enter_systems(campaign, list(systems), reference_as_system)
-    if campaign.systems.count() < 1 + campaign.side_by_side:
+    if campaign.systems.count() < 1 + campaign.is_ranking:
         raise InputError(
             "A ranking needs at least two systems."
-            if campaign.side_by_side
+            if campaign.is_ranking
             else "Choose at least one system. If there is none, add translations to the dataset."
         )
     for criterion in criteria:
@@ -159,7 +163,7 @@ def _why_empty(campaign: Campaign) -> str:
         f"{system.name}: {system.translations.count():,}" for system in campaign.systems.all()
     )
     tagged = f" tagged {campaign.sample_tag}" if campaign.sample_tag else ""
-    differing = ", in at least two different ways" if campaign.side_by_side else ""
+    differing = ", in at least two different ways" if campaign.is_ranking else ""
     return (
         f"There is nothing to rate: no segment{tagged} has been translated by all of the chosen "
         f"systems{differing}. Segments translated: {counts}."

@@ -15,7 +15,7 @@ from ground.web.inputs import InputsForm
 SCORE_RANGE = re.compile(r"^(-?\d{1,4})(?:\s*[-–]\s*(-?\d{1,4}))?$")
 NEW_CAMPAIGN_FIELDS = (
     "name preset error_tags fluency_first sample_size judges_per_item seed samples_documents "
-    "sample_tag context_size passage_length"
+    f"sample_tag context_size passage_length {' '.join(serializers.SCREEN_FIELDS)}"
 )
 
 
@@ -118,9 +118,11 @@ class PracticeForm(InputsForm):
         super().__init__(serializers.PracticeItemSerializer, data, only="text text_my")
         self.campaign = campaign
         self.fields["translation"].widget.attrs["lang"] = campaign.dataset.target_language
-        if campaign.side_by_side:
+        if campaign.systems_per_screen > 1:
             self.fields["translation"].label = "Translations"
-            self.fields["translation"].help_text = "Two to five, one on each line."
+            self.fields[
+                "translation"
+            ].help_text = f"Up to {campaign.systems_per_screen}, one on each line."
         self.scales = list(campaign.criteria.filter(kind=Scale.name))
         for scale in self.scales:
             self.fields[f"expected_{scale.id}"] = forms.RegexField(
@@ -140,7 +142,7 @@ class PracticeForm(InputsForm):
         ranges = {scale.key: data[f"expected_{scale.id}"] for scale in self.scales}
         return {
             "segment_key": data["segment"],
-            "translations": lines if self.campaign.side_by_side else [typed],
+            "translations": lines if self.campaign.systems_per_screen > 1 else [typed],
             "expected": {key: _range(text) for key, text in ranges.items() if text},
             "text": data["text"],
             "text_my": data["text_my"],

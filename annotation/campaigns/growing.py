@@ -9,6 +9,7 @@ from annotation.building.builder import Builder
 from annotation.building.sampling import segments_in
 from annotation.campaigns import creating
 from annotation.campaigns.progress import CONTENTS
+from annotation.campaigns.serializers import SCREEN_FIELDS
 from annotation.limits import check_and_save, refuse_if_imported
 from annotation.models import Campaign, Item
 from annotation.rubrics.wording import CAMPAIGN_TEXTS
@@ -21,9 +22,10 @@ MOST_TRANSLATIONS_AT_ONCE = 5000
 MOST_SEGMENTS_SAMPLED_AT_ONCE = 20_000
 SAMPLE_FIELDS = ("sample_size", "samples_documents", "sample_tag", "seed")
 CLONED_FIELDS = (
-    *("project_id", "dataset_id", "protocol", "side_by_side", "judges_per_item", "burmese"),
+    *("project_id", "dataset_id", "protocol", "is_ranking", "judges_per_item", "burmese"),
     *("passage_length", "context_size", "control_share", "repeat_share"),
     *("budget", "aim", "overlap"),
+    *SCREEN_FIELDS,
     *SAMPLE_FIELDS,
     *CAMPAIGN_TEXTS,
 )

@@ -6,7 +6,6 @@ from typing import Any
 from django.db import transaction
 
 from annotation.building.neighbours import Neighbourhood
-from annotation.building.planning import MOST_SIDE_BY_SIDE
 from annotation.kinds.scale import Scale
 from annotation.limits import refuse_if_imported
 from annotation.models import Campaign, Item
@@ -58,6 +57,8 @@ def add_practice_item(
     size = campaign.context_size if segment.document_id else 0
     layout = Neighbourhood(size, document_id=segment.document_id).around(segment.id)
     layout["texts"] = list(translations)
+    if campaign.marks_differences:
+        layout["marks_differences"] = True
     ranges = {key: list(bounds) for key, bounds in (expected or {}).items()}
     return campaign.items.create(
         segment=segment,
@@ -76,10 +77,10 @@ def remove_practice_item(item: Item, *, confirmed: bool = False) -> None:
 
 
 def _check_translations(campaign: Campaign, translations: Sequence[str]) -> None:
-    if campaign.side_by_side and not 2 <= len(translations) <= MOST_SIDE_BY_SIDE:
-        raise InputError(f"Give 2 to {MOST_SIDE_BY_SIDE} translations to rank, one on each line.")
-    if not campaign.side_by_side and len(translations) != 1:
-        raise InputError("Give one translation.")
+    fewest, most = 1 + campaign.is_ranking, campaign.systems_per_screen
+    if not fewest <= len(translations) <= most:
+        several = f"Give {fewest} to {most} translations, one on each line."
+        raise InputError(several if most > 1 else "Give one translation.")
     if any(len(text) > MAX_CHARACTERS for text in translations):
         raise InputError(f"A translation can have up to {MAX_CHARACTERS:,} characters.")
 

@@ -133,7 +133,7 @@ def _count_contents(campaign: Campaign) -> Contents:
     )
     is_imported = bool(campaign.is_only_imported)
     # Only a ranking can show one system twice for a segment.
-    segments = Count("item__segment", distinct=True) if campaign.side_by_side else Count("*")
+    segments = Count("item__segment", distinct=True) if campaign.is_ranking else Count("*")
     candidates = Candidate.objects.filter(item__campaign=campaign)
     return Contents(
         segments=counts["segments"],

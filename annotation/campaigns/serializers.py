@@ -4,11 +4,13 @@ from rest_framework import serializers
 
 from annotation.campaigns.changing import CHOSEN_STATES
 from annotation.fields import setting, switch, text
-from annotation.limits import LIMITS
+from annotation.limits import LIMITS, MOST_PER_SCREEN
 from annotation.models import Campaign
 from annotation.rubrics.presets import DEFAULT_PRESET, PRESETS
 from ground.jobs.api import JobSerializer
 from ground.web.inputs import Inputs, row_id
+
+SCREEN_FIELDS = ("systems_per_screen", "marks_differences", "passage_per_page")
 
 
 def _share(name: str, **about: Any) -> serializers.FloatField:
@@ -23,6 +25,7 @@ class CampaignSerializer(serializers.ModelSerializer[Campaign]):
             *("budget", "aim", "overlap", "settled_at"),
             *("judges_per_item", "sample_size", "samples_documents", "sample_tag", "seed"),
             *("passage_length", "context_size", "control_share", "repeat_share"),
+            *SCREEN_FIELDS,
             *("instructions", "consent_text", "content_warning", "burmese"),
             *("imported_from", "is_carried_on", "is_simulated", "created_at"),
         )
@@ -79,6 +82,21 @@ class NewCampaignSerializer(CampaignSystemsSerializer, CampaignTextsSerializer):
         help_text="The share of segments that a second judge also rates, from 0 to 1. With a "
         "budget it is 0.2 unless you say otherwise.",
         allow_null=True,
+    )
+    systems_per_screen = serializers.IntegerField(
+        label="Translations on a screen",
+        help_text="With several, judges read the source only once. Leave it empty for the "
+        "protocol’s own number: 3 for cESA, 5 for a ranking and 1 for the rest.",
+        min_value=1,
+        max_value=MOST_PER_SCREEN,
+        required=False,
+        allow_null=True,
+    )
+    marks_differences = switch(
+        "Mark where the translations differ", "By word, and by syllable in Burmese."
+    )
+    passage_per_page = switch(
+        "Rate a passage as one page", "On a laptop. A phone shows one segment at a time."
     )
     judges_per_item = setting(
         "judges_per_item", "Judges per item", "Agreement needs two or more. To rate alone, use 1."

@@ -26,7 +26,7 @@ from annotation.kinds.post_edit import PostEdit
 from annotation.kinds.rank import Rank
 from annotation.kinds.registry import kind_of
 from annotation.kinds.scale import WIDEST_SCALE, Scale
-from annotation.limits import check_and_save
+from annotation.limits import MOST_PER_SCREEN, check_and_save
 from annotation.models import (
     Campaign,
     Candidate,
@@ -235,13 +235,16 @@ def _store_passages(
         members[candidate.item_id].append((candidate.slot, candidate.system_id))
     for item in items:
         item.layout |= neighbourhood.around(item.segment_id)
-        if campaign.side_by_side:
-            item.layout["gaps"] = neighbours_in(item.layout)
         if item.kind != Item.Kind.WITHDRAWN:
             item.layout["systems"] = systems_to_show(members[item.original_id or item.id])
         # Each imported judge was shown repeats of their own, so new judges are not asked for them.
         slots = len(item.layout.get("systems") or item.layout["texts"])
-        if item.original_id is None and slots > campaign.side_by_side:
+        if slots > 1 or campaign.is_ranking:
+            item.layout["gaps"] = neighbours_in(item.layout)
+        if slots > campaign.systems_per_screen:
+            campaign.systems_per_screen = min(slots, MOST_PER_SCREEN)
+            campaign.save(update_fields=["systems_per_screen"])
+        if item.original_id is None and slots > campaign.is_ranking:
             field = "former_passage_id" if item.kind == Item.Kind.WITHDRAWN else "passage_id"
             setattr(item, field, place[item.segment_id])
     Item.objects.bulk_update(items, ["layout", "passage", "former_passage"], batch_size=100)

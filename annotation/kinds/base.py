@@ -43,6 +43,8 @@ class Given(NamedTuple):
 class Kind:
     name: ClassVar[str]
     """It is stored in `Criterion.kind`, and names the kind in the workspace's scripts too."""
+    script: ClassVar[str]
+    """Its widget is the module of this name in `static/workspace/kinds`."""
 
     def __init__(self, criterion: Criterion) -> None:
         self.criterion = criterion

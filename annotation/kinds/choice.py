@@ -6,7 +6,7 @@ from ground.web.parsing import Several, Text
 
 
 class Choice(Kind):
-    name = "choice"
+    name = script = "choice"
     settings = ("options",)
     add_label = "Add tags"
     starting_fields = {"is_required": False}

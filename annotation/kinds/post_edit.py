@@ -9,6 +9,7 @@ MAX_EDIT_LENGTH = 50_000
 
 class PostEdit(Kind):
     name = "text"
+    script = "post_edit"
     field_name = "text"
     field = Text(required=False, max_length=MAX_EDIT_LENGTH)
     needs_texts = True

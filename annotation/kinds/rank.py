@@ -6,7 +6,7 @@ from annotation.kinds.base import Kind, Row
 
 
 class Rank(Kind):
-    name = "rank"
+    name = script = "rank"
     needs_texts = True
     is_ranking = True
     meaning = "is the mean rank, with ties averaged"

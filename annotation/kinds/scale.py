@@ -7,7 +7,7 @@ WIDEST_SCALE = 1000
 
 
 class Scale(Kind):
-    name = "scale"
+    name = script = "scale"
     settings = (
         *("minimum", "maximum", "labels", "lower_is_better"),
         *("is_required", "allows_not_applicable", "is_asked_before_source"),

@@ -31,7 +31,7 @@ class MarkedSpanSerializer(Message):
 
 
 class Spans(Kind):
-    name = "spans"
+    name = script = "spans"
     settings = ("options", "weights")
     imported_settings = ("weights",)
     field_name = "spans"

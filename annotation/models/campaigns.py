@@ -28,8 +28,15 @@ class Campaign(models.Model):
     """This names the preset that the rubric began as."""
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     systems = models.ManyToManyField(System, related_name="campaigns")
-    side_by_side = models.BooleanField(default=False)
-    """Several systems' translations of a segment share one screen."""
+    is_ranking = models.BooleanField(default=False)
+    """An answer means something only beside the others on its screen."""
+    systems_per_screen = models.PositiveSmallIntegerField(default=1)
+    """Up to this many different translations of a segment share one screen."""
+    marks_differences = models.BooleanField(default=False)
+    passage_per_page = models.BooleanField(default=False)
+    """On a wide screen, a passage's segments are rated on one page."""
+    prefill_from = models.CharField(max_length=100, blank=True)
+    """Screens open with the errors that this found: "checks", or the key of a metric."""
     judges_per_item = models.PositiveSmallIntegerField(default=1)
     budget = models.PositiveIntegerField(null=True, blank=True)
     """Judges rate at most this many translations, apart from controls, repeats and practice."""
@@ -85,6 +92,14 @@ class Campaign(models.Model):
     @property
     def is_only_imported(self) -> bool:
         return bool(self.imported_from) and not self.is_carried_on
+
+    @property
+    def keeps_columns(self) -> bool:
+        """Each column of a page is one system's, so a text may be rated on two pages.
+
+        A budget does not pay for that, and a rank is only of its own row.
+        """
+        return self.passage_per_page and not self.is_ranking and self.budget is None
 
     @property
     def rates_single_segments(self) -> bool:

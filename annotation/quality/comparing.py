@@ -36,7 +36,7 @@ def drops_on_controls(
     for judge, item, slot, criterion, merit in ratings:
         copy = copies.get(item)
         if copy and copy.damaged_slot == slot:
-            # A ranking shows the intact text beside the damaged one.
+            # A screen of several translations shows the intact text beside the damaged one.
             intact = (item, (slot + 1) % copy.slots) if copy.slots > 1 else (copy.original, 0)
             if (intact_merit := merits.get((judge, *intact, criterion))) is not None:
                 drops[judge, item].append(intact_merit - merit)

@@ -74,9 +74,9 @@ def _values(criterion: Criterion, answers: QuerySet[Answer]) -> Iterator[tuple[i
 
 
 def _edit_distances(answers: QuerySet[Answer]) -> Iterator[tuple[int, float]]:
-    rows = answers.values_list("id", "judgement__item", "text").iterator()
+    rows = answers.values_list("id", "judgement__item", "slot", "text").iterator()
     for batch in batched(rows, EDITS_PER_BATCH):
-        screens = texts_of(list(Item.objects.filter(id__in=[item for _, item, _ in batch])))
-        for answer, item, edit in batch:
-            for shown in screens[item].slots[:1]:
+        screens = texts_of(list(Item.objects.filter(id__in=[item for _, item, *_ in batch])))
+        for answer, item, slot, edit in batch:
+            for shown in screens[item].slots[slot : slot + 1]:
                 yield answer, Levenshtein.normalized_distance(shown.text, edit)

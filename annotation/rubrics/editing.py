@@ -58,8 +58,8 @@ def add_criterion(
 ) -> Criterion:
     lock_work(campaign)
     _refuse_if_in_use(campaign)
-    if campaign.side_by_side or campaign.is_only_imported or kind not in ADDABLE_KINDS:
-        raise InputError("Scales and tags can be added, where judges rate one translation.")
+    if campaign.is_ranking or campaign.is_only_imported or kind not in ADDABLE_KINDS:
+        raise InputError("Scales and tags can be added, except to a ranking or imported ratings.")
     others = list(campaign.criteria.all())
     if len(others) >= MOST_CRITERIA:
         raise InputError(f"A rubric can have up to {MOST_CRITERIA} criteria.")

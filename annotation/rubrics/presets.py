@@ -25,7 +25,8 @@ class Preset:
     summary: str
     instructions: str
     criteria: tuple[Fields, ...]
-    side_by_side: bool = False
+    is_ranking: bool = False
+    systems_per_screen: int = 1
     content_warning: str = ""
     """If it has one, it takes the place of the usual warning."""
 
@@ -73,6 +74,17 @@ ERROR_TAG_CRITERION: Fields = {
     "is_required": False,
 }
 
+_ERROR_SPANS: Fields = {
+    "key": "spans",
+    "kind": Spans.name,
+    "name": gettext_noop("Errors"),
+    "guidance": gettext_noop(
+        "Minor: it could be better. Major: the meaning is changed or hard to understand."
+    ),
+    "weights": mqm.ESA_WEIGHTS,
+    "lower_is_better": True,
+}
+
 _RATE_ON_SCALES = gettext_noop(
     "Read the original and its translation, then answer each question on its own. A "
     "translation can read well and still be wrong. The sentences around it are there to help "
@@ -115,20 +127,17 @@ PRESETS = {
             "Mark every error in the translation, then give the whole translation a score "
             "from 0 to 100. If it has no errors, mark nothing."
         ),
-        (
-            {
-                "key": "spans",
-                "kind": Spans.name,
-                "name": gettext_noop("Errors"),
-                "guidance": gettext_noop(
-                    "Minor: it could be better. Major: the meaning is changed or hard to "
-                    "understand."
-                ),
-                "weights": mqm.ESA_WEIGHTS,
-                "lower_is_better": True,
-            },
-            scales.OVERALL_SCORE,
+        (_ERROR_SPANS, scales.OVERALL_SCORE),
+    ),
+    "cesa": Preset(
+        "Contrastive error spans (cESA)",
+        "ESA on three translations at once, as at WMT26. The source is read only once.",
+        gettext_noop(
+            "Read the original and compare its translations. Mark every error in each, then "
+            "give each a score from 0 to 100. If one has no errors, mark nothing in it."
         ),
+        (_ERROR_SPANS, scales.BANDED_SCORE),
+        systems_per_screen=3,
     ),
     "mqm": Preset(
         "MQM",
@@ -154,7 +163,7 @@ PRESETS = {
     ),
     "ranking": Preset(
         "Side-by-side ranking",
-        "Order up to five translations at once, with ties. Gives win rates.",
+        "Order several translations at once, with ties. Gives win rates.",
         gettext_noop(
             "Read the original and its translations, then put the translations in order. "
             "Meaning matters most, then how natural it sounds."
@@ -170,7 +179,8 @@ PRESETS = {
                 "lower_is_better": True,
             },
         ),
-        side_by_side=True,
+        is_ranking=True,
+        systems_per_screen=5,
     ),
     "post-edit": Preset(
         "Post-editing",
@@ -225,7 +235,7 @@ def unchanged_preset(campaign: Campaign) -> Preset | None:
 
 def criteria_of(preset: Preset, *, error_tags: bool, fluency_first: bool) -> list[Criterion]:
     """Unsaved criteria, in order."""
-    if error_tags and preset.side_by_side:
+    if error_tags and preset.is_ranking:
         raise InputError("Error tags are about one translation, so a ranking cannot have them.")
     if fluency_first and all(fields["key"] != "fluency" for fields in preset.criteria):
         raise InputError("This rubric has no fluency question to ask before the source.")

@@ -60,6 +60,17 @@ OVERALL_SCORE: dict[str, Any] = {
     },
 }
 
+# WMT26 names bands of the scale. Each label stands at the foot of its band.
+BANDED_SCORE: dict[str, Any] = OVERALL_SCORE | {
+    "labels": {
+        "0": gettext_noop("to 20: not acceptable"),
+        "25": gettext_noop("to 40: borderline"),
+        "45": gettext_noop("to 60: acceptable"),
+        "65": gettext_noop("to 80: good"),
+        "85": gettext_noop("to 100: very good"),
+    },
+}
+
 
 def adequacy_fluency_context(points: Sequence[int | None]) -> tuple[dict[str, Any], ...]:
     """`points` says where on the scale each of the five labels goes, if anywhere."""

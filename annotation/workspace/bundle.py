@@ -7,14 +7,13 @@ screen may cost. The modules keep to `import { a, b } from "./x.js";` and to exp
 import json
 import re
 import zlib
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from django.conf import settings
 from django.utils import translation
 
-SCRIPTS = settings.ASSETS_DIR / "static" / "workspace"
+from annotation.workspace.parts import PARTS, SCRIPTS
 
 _IMPORT = re.compile(r'^import (\{[\w,\s]+\}) from "(.+)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export (?=(?:const|function|async function) (\w+))", re.MULTILINE)
@@ -27,10 +26,11 @@ class Bundle(NamedTuple):
     version: str
 
 
-@cache
-def workspace_bundle(language: str) -> Bundle:
+@lru_cache(maxsize=64)
+def workspace_bundle(language: str, optional: frozenset[str] = frozenset(PARTS)) -> Bundle:
     parts: dict[Path, str] = {}
-    _add(SCRIPTS / "main.js", parts)
+    for path in [*(PARTS[name] for name in PARTS if name in optional), SCRIPTS / "main.js"]:
+        _add(path.resolve(), parts)
     with translation.override(language):
         script = SAID.sub(_translated, "".join(parts.values()))
     return Bundle(script, f"{zlib.crc32(script.encode()):08x}")

@@ -26,7 +26,7 @@ class Caller(NamedTuple):
     has_english_consent: bool
     burmese: str
     """The campaign's own Burmese texts, as JSON."""
-    side_by_side: bool
+    systems_per_screen: int
     judges_per_item: int
     source_language: str
     target_language: str
@@ -46,7 +46,7 @@ def lock_caller(token: str) -> Caller:
         SELECT j.id, j.claimed_up_to, j.judgements_received,
                j.consented_at IS NOT NULL, j.is_excluded,
                c.id, c.state, c.consent_text <> '', CAST(c.burmese AS TEXT),
-               c.side_by_side, c.judges_per_item, d.source_language, d.target_language,
+               c.systems_per_screen, c.judges_per_item, d.source_language, d.target_language,
                c.last_correction,
                EXISTS (SELECT 1 FROM annotation_criterion
                        WHERE campaign_id = c.id AND kind IN ({_WITH_UNITS}))

@@ -215,7 +215,7 @@ def _targets(caller: Caller, keys: list[UUID], criteria: list[Criterion]) -> dic
             current_key = stored_key and sql.as_uuid(stored_key)
             target = _Target(item_id, passage_id, bool(lost_seat), stored_id, current_key)
             targets[sql.as_uuid(key)] = target
-    if caller.side_by_side or any(kind_of(each).needs_texts for each in criteria):
+    if caller.systems_per_screen > 1 or any(kind_of(each).needs_texts for each in criteria):
         ids = [target.item_id for target in targets.values()]
         screens = texts_of(list(Item.objects.filter(pk__in=ids)))
         for target in targets.values():

@@ -76,6 +76,7 @@ class BriefingSerializer(Shape):
     source = s.CharField()  # type: ignore[assignment]
     target = s.CharField()
     side_by_side = s.BooleanField()
+    systems_per_screen = s.IntegerField()
     criteria = s.ListField(child=s.DictField())
     rubric = s.CharField()
     instructions = s.CharField(allow_blank=True)

@@ -11,10 +11,11 @@ from annotation.kinds.spans import MAX_SPANS
 from annotation.models import Judge, Judgement
 from annotation.workspace.access import bilingual_page, judge_page, language_of
 from annotation.workspace.briefing import briefing
-from annotation.workspace.bundle import SCRIPTS, workspace_bundle
+from annotation.workspace.bundle import workspace_bundle
 from annotation.workspace.enrolment import NoPlaceLeft, campaign_for, enrol, has_room
 from annotation.workspace.history import distressing_sources
 from annotation.workspace.messages import MAX_COMMENT_LENGTH
+from annotation.workspace.parts import PARTS, SCRIPTS, parts_for, stylesheets_of
 from ground.accounts.routes import form_page, read_page
 
 JAVASCRIPT = "text/javascript; charset=utf-8"
@@ -35,10 +36,13 @@ def workspace(request: HttpRequest, judge: Judge) -> HttpResponse:
         "largest_request": settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
         "distressing": distressing_sources(judge),
     }
+    parts = parts_for(judge.campaign)
     context = {
         "judge": judge,
         "config": config,
-        "script_version": workspace_bundle(language_of(request)).version,
+        "script_version": workspace_bundle(language_of(request), parts).version,
+        "script_parts": ".".join(sorted(parts)),
+        "stylesheets": stylesheets_of(parts),
         "skip_reasons": Judgement.SkipReason.choices,
     }
     return render(request, "workspace/workspace.html", context)
@@ -69,7 +73,8 @@ def service_worker(request: HttpRequest) -> HttpResponse:
 @read_page("judge-workspace.js", "judge-script")
 @login_not_required
 def script(request: HttpRequest) -> HttpResponse:
-    bundle = workspace_bundle(language_of(request))
+    parts = frozenset(request.GET["parts"].split(".") if "parts" in request.GET else PARTS)
+    bundle = workspace_bundle(language_of(request), parts)
     response = HttpResponse(bundle.script, content_type=JAVASCRIPT)
     if request.GET.get("v") == bundle.version:
         response["Cache-Control"] = "public, max-age=31536000, immutable"

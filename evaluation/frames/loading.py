@@ -3,7 +3,7 @@
 import re
 import threading
 from abc import ABC, abstractmethod
-from collections import OrderedDict
+from collections import Counter, OrderedDict
 from collections.abc import Callable, Collection, Hashable, Mapping
 from typing import Any, TypeVar
 
@@ -133,9 +133,11 @@ class CampaignFrame(StudyFrame):
         return self.remember("repeats", lambda: list(repeated_ratings(self.campaign)))
 
     def times_of(self, criterion: Criterion) -> dict[int, int | None]:
-        """Returns the milliseconds that each answer's screen took."""
+        """Returns the milliseconds that each answer took: its share of its screen's time."""
         answers = counted_answers(self.campaign).filter(criterion=criterion)
-        return dict(answers.values_list("id", "judgement__active_ms"))
+        rows = list(answers.values_list("id", "judgement", "judgement__active_ms"))
+        slots = Counter(judgement for _, judgement, _ in rows)
+        return {pk: time and round(time / slots[judgement]) for pk, judgement, time in rows}
 
 
 def in_reading_order(name: str) -> tuple[str, str]:

@@ -284,7 +284,7 @@ def _exclusions(campaign: Campaign) -> Iterator[str]:
         yield f"{_were(skipped, 'item')} skipped by at least one judge."
     if uneven := uneven_segments(campaign):
         yield skips_note(len(uneven))
-    if campaign.side_by_side and not campaign.imported_from:
+    if campaign.is_ranking and not campaign.imported_from:
         unshown = campaign.items.filter(kind=Item.Kind.REGULAR, passage=None).count()
         if unshown:
             yield f"{_were(unshown, 'segment')} not ranked, as every system gave the same text."

@@ -11,6 +11,7 @@ from annotation.changes import campaign_changed
 from annotation.corrections.scores import AnswerChange, correct_answers
 from annotation.formats.marks import Mark
 from annotation.models import Answer, Campaign, Candidate, Item, Judge, Judgement, Ruling, Span
+from annotation.rubrics.presets import PRESETS
 from annotation.rulings import record_settled_ratings, rulings_of
 from ground.bulk import insert_records, insert_rows
 from ground.errors import InputError
@@ -32,9 +33,11 @@ def begin_campaign(plan: RatingPlan) -> None:
         campaign.save()
     if campaign.is_only_imported:
         campaign.state = Campaign.State.PREPARING
-        campaign.side_by_side |= protocol_of(file) == "ranking"
+        if protocol_of(file) == "ranking":
+            campaign.is_ranking = True
+            campaign.systems_per_screen = PRESETS["ranking"].systems_per_screen
     campaign.is_simulated |= file.is_simulated
-    campaign.save(update_fields=["state", "is_simulated", "side_by_side"])
+    campaign.save(update_fields=["state", "is_simulated", "is_ranking", "systems_per_screen"])
     for criterion in plan.criteria.values():
         criterion.campaign = campaign
         criterion.save()

@@ -1,4 +1,5 @@
 import { el } from "../dom.js";
+import { KINDS } from "./registry.js";
 
 function widget({ criterion, name, answer, set }) {
   const boxes = criterion.choices.map(({ key }) =>
@@ -17,7 +18,7 @@ function widget({ criterion, name, answer, set }) {
   return { nodes: [el("div", { class: "tags", onchange: update }, labels)] };
 }
 
-export const choice = {
+KINDS.choice = {
   widget,
   count: (answer) => answer.choices?.length,
   isPassedOverByKeys: true,

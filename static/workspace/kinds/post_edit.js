@@ -1,6 +1,7 @@
 import { button, config, el, say } from "../dom.js";
 import { textBox } from "../typing.js";
 import { confirmation } from "../widgets/confirmation.js";
+import { KINDS } from "./registry.js";
 
 function widget({ criterion, name, answer, set, slot }) {
   const original = slot.text;
@@ -41,7 +42,7 @@ function widget({ criterion, name, answer, set, slot }) {
   };
 }
 
-export const postEdit = {
+KINDS.text = {
   widget,
   count: () => null,
   keysHint: say("Next (Ctrl+Enter in a text box)"),

@@ -1,5 +1,6 @@
 import { say } from "../dom.js";
 import { points } from "../widgets/points.js";
+import { KINDS } from "./registry.js";
 
 function widget(question) {
   const maximum = question.screen.slots.length;
@@ -8,4 +9,4 @@ function widget(question) {
   return points({ ...question, criterion: { ...question.criterion, minimum: 1, maximum, labels } });
 }
 
-export const rank = { widget, needsAction: true };
+KINDS.rank = { widget, needsAction: true };

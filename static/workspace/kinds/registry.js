@@ -1,17 +1,12 @@
-// The kinds of criterion, by their names on the server.
+// The kinds of criterion, by their names on the server. Each kind's module adds its own.
 //
 // A kind's `widget({ criterion, name, answer, set, screen, slot })` returns its `nodes`, and calls
 // `set` with the answer's field, such as { value: 3 }, or with null. It may also return
 // `press(key)` for shortcuts, `problem()` for what stops the judge from moving on, and `doubt()`
 // for what they must confirm first.
 import { say } from "../dom.js";
-import { choice } from "./choice.js";
-import { postEdit } from "./post_edit.js";
-import { rank } from "./rank.js";
-import { scale } from "./scale.js";
-import { spans } from "./spans.js";
 
-const KINDS = { scale, spans, rank, choice, text: postEdit };
+export const KINDS = {};
 
 // A kind may replace any of these.
 const DEFAULTS = {

@@ -1,5 +1,6 @@
 import { points } from "../widgets/points.js";
 import { slider } from "../widgets/slider.js";
+import { KINDS } from "./registry.js";
 
 const MOST_BUTTONS = 11;
 
@@ -8,4 +9,4 @@ function widget(question) {
   return maximum - minimum < MOST_BUTTONS ? points(question) : slider(question);
 }
 
-export const scale = { widget, needsAction: true };
+KINDS.scale = { widget, needsAction: true };

@@ -1,6 +1,7 @@
 import { button, config, el, fill, say } from "../dom.js";
 import { confirmation } from "../widgets/confirmation.js";
 import { markable } from "../widgets/markable.js";
+import { KINDS } from "./registry.js";
 
 function widget({ criterion, name, answer, set, screen, slot, nodes, isOnlyQuestion }) {
   let marks = answer?.spans ?? [];
@@ -228,4 +229,4 @@ function widget({ criterion, name, answer, set, screen, slot, nodes, isOnlyQuest
   };
 }
 
-export const spans = { widget, count: (answer) => answer.spans?.length, alwaysTakesFocus: true };
+KINDS.spans = { widget, count: (answer) => answer.spans?.length, alwaysTakesFocus: true };
