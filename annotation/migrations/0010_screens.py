@@ -9,7 +9,7 @@ def give_rankings_five(apps, schema_editor):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("annotation", "0008_kinds_in_a_registry")]
+    dependencies = [("annotation", "0009_budgets_and_rounds")]
 
     operations = [
         migrations.RenameField("campaign", "side_by_side", "is_ranking"),
