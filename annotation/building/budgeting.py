@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Count, Exists, OuterRef, Q
 
 from annotation.building import sampling
 from annotation.building.sampling import Pick
@@ -18,6 +18,7 @@ from annotation.screens import Layout
 from annotation.seats import recount_seats, seats_wanted
 from corpora.models import Segment
 from ground.batching import batched
+from ground.errors import InputError
 
 DEFAULT_OVERLAP = 0.2
 # A tag with more values, such as a date or an address, would only undo the spread over documents.
@@ -31,16 +32,14 @@ def translations_on(layout: Layout) -> int:
 def spent(campaign: Campaign, in_round: int | None = None) -> int:
     """What the campaign's work will have cost once it is all rated."""
     items = campaign.items.all() if in_round is None else campaign.items.filter(round=in_round)
-    shown = items.filter(kind=Item.Kind.REGULAR, passage__isnull=False)
-    wanted = shown.values_list("layout", seats_wanted(campaign.judges_per_item, "passage__"))
-    # A correction makes a rating stop counting, but the judge's time was spent.
-    withdrawn = Judgement.objects.filter(
-        item__in=items.filter(kind=Item.Kind.WITHDRAWN, former_kind=Item.Kind.REGULAR),
-        is_current=True,
-        skip_reason="",
-    )
-    return sum(translations_on(layout) * seats for layout, seats in wanted.iterator()) + sum(
-        map(translations_on, withdrawn.values_list("item__layout", flat=True))
+    items = items.filter(Q(kind=Item.Kind.REGULAR) | Q(former_kind=Item.Kind.REGULAR))
+    # A rating that is no longer wanted, as of a text that was corrected, still took a judge's time.
+    ratings = Judgement.objects.filter(item__in=items, is_current=True, skip_reason="")
+    given = dict(ratings.values_list("item").annotate(Count("id")))
+    seats = dict(campaign.passages.values_list("id", seats_wanted(campaign.judges_per_item)))
+    return sum(
+        translations_on(layout) * max(seats.get(passage_id, 0), given.get(item_id, 0))
+        for item_id, passage_id, layout in items.values_list("id", "passage", "layout").iterator()
     )
 
 
@@ -52,6 +51,25 @@ def share_of(sizes: Sequence[int], share: float) -> Iterator[int]:
         if share and (owed >= size / 2 or not index):
             owed -= size
             yield index
+
+
+def choose_overlap(campaign: Campaign) -> None:
+    """Give the campaign its share of passages with two judges, keeping those that have them.
+
+    Call it under `lock_work`, and then recount the seats.
+    """
+    items = campaign.items.filter(passage__isnull=False)
+    sizes = dict(items.values_list("passage").annotate(Count("segment", distinct=True)))
+    seated = campaign.passages.annotate(judges=Count("assignments__seat")).order_by("position")
+    judges = dict(seated.values_list("id", "judges"))
+    kept = [passage_id for passage_id, count in judges.items() if count > 1]
+    others = [passage_id for passage_id in judges if judges[passage_id] < 2 and passage_id in sizes]
+    lacking = campaign.overlap * sum(sizes.values()) - sum(sizes.get(each, 0) for each in kept)
+    share = max(lacking, 0) / (sum(sizes[each] for each in others) or 1)
+    chosen = [others[index] for index in share_of([sizes[each] for each in others], share)]
+    campaign.passages.update(least_seats=1)
+    for batch in batched(kept + chosen):
+        campaign.passages.filter(id__in=batch).update(least_seats=2)
 
 
 def runs_to_come(campaign: Campaign, like: Campaign | None) -> list[list[Pick]]:
@@ -93,7 +111,8 @@ def passages_within(
 
     The passages keep the order of the runs, so a campaign that stops early is still well spread.
     """
-    count, doubled = within_budget(costs, allowance // campaign.judges_per_item, campaign.overlap)
+    overlap = campaign.overlap if campaign.judges_per_item == 1 else 0
+    count, doubled = within_budget(costs, allowance // campaign.judges_per_item, overlap)
     if campaign.samples_documents:
         count = _without_a_cut_document(runs, count)
     passages: list[tuple[list[int], bool]] = []
@@ -114,6 +133,15 @@ def _without_a_cut_document(runs: Sequence[list[Pick]], count: int) -> int:
     """The first document alone may be cut short, where the budget is too small for all of it."""
     cut = runs[count][0].document if count < len(runs) else None
     return sum(cut is None or run[0].document != cut for run in runs[:count]) or count
+
+
+def keep_within_budget(campaign: Campaign, coming: Mapping[int, int] | None = None) -> None:
+    """Trim the campaign, or refuse the change that it cannot make room for."""
+    if excess := trim_to_budget(campaign, coming):
+        raise InputError(
+            f"That needs a budget of at least {(campaign.budget or 0) + excess:,}, because the "
+            "work that judges have been given cannot be taken back."
+        )
 
 
 def trim_to_budget(campaign: Campaign, coming: Mapping[int, int] | None = None) -> int:

@@ -64,6 +64,7 @@ class OneCampaign(APIView):
             changing.change_settings(campaign, **given)
             if state:
                 changing.set_state(campaign, state)
+        growing.spend_budget(campaign)
         return campaign
 
     @operation(

@@ -5,9 +5,11 @@ from typing import Any
 
 from django.db import transaction
 
+from annotation.building.budgeting import choose_overlap, keep_within_budget
+from annotation.campaigns.rounds import reopen
 from annotation.changes import campaign_changed
 from annotation.judges.signatures import follow_renaming
-from annotation.limits import check_and_save
+from annotation.limits import check_and_save, refuse_if_imported
 from annotation.models import Campaign
 from annotation.rubrics.wording import CAMPAIGN_TEXTS, as_typed
 from annotation.seats import lock_work, recount_seats
@@ -33,16 +35,22 @@ def change_settings(
     *,
     name: str | None = None,
     judges_per_item: int | None = None,
+    budget: int | None = None,
+    overlap: float | None = None,
     burmese: Mapping[str, str] | None = None,
     **texts: Any,
 ) -> None:
-    """The names in `texts` and in `burmese` must be among CAMPAIGN_TEXTS."""
+    """The names in `texts` and in `burmese` must be among CAMPAIGN_TEXTS.
+
+    It gives up work that no longer fits the budget. `growing.spend_budget` adds what now does.
+    """
     unknown = {*texts, *(burmese or ())} - {*CAMPAIGN_TEXTS}
     if unknown:
         raise InputError(f"There is no text called “{min(unknown)}”.")
     lock_work(campaign)
     campaign.refresh_from_db()
     old_name, seats, consent = campaign.name, campaign.judges_per_item, _consent(campaign)
+    design = _design(campaign)
     if name is not None:
         campaign.name = name.strip()
     if judges_per_item is not None:
@@ -56,10 +64,34 @@ def change_settings(
         follow_renaming(campaign, old_name)
     if campaign.judges_per_item != seats:
         recount_seats(campaign)
+    if overlap is not None and overlap != campaign.overlap:
+        refuse_if_imported(campaign)
+        campaign.overlap = overlap
+        check_and_save(campaign, "overlap")
+        choose_overlap(campaign)
+        recount_seats(campaign)
+    set_budget(campaign, budget)
+    if design != _design(campaign):
+        keep_within_budget(campaign)
     if _consent(campaign) != consent:
         # What they agreed to is no longer what is asked of them.
         campaign.judges.exclude(token=None).update(consented_at=None)
     campaign_changed(campaign)
+
+
+def set_budget(campaign: Campaign, budget: int | None) -> None:
+    if budget is None or budget == campaign.budget:
+        return
+    if campaign.budget is None:
+        raise InputError("This campaign was started without a budget, and cannot be given one.")
+    if budget > campaign.budget:
+        reopen(campaign)
+    campaign.budget = budget
+    check_and_save(campaign, "budget")
+
+
+def _design(campaign: Campaign) -> object:
+    return campaign.budget, campaign.overlap, campaign.judges_per_item
 
 
 def _consent(campaign: Campaign) -> tuple[str, str]:

@@ -37,6 +37,9 @@ class SystemsForm(InputsForm):
         self, data: Any, dataset: Dataset, campaign: Campaign | None = None, only: str = "systems"
     ) -> None:
         super().__init__(serializers.NewCampaignSerializer, data, only=only)
+        if campaign and campaign.budget is not None:
+            adding = InputsForm(serializers.CampaignSystemsSerializer, only="budget")
+            self.fields["budget"], self.initial["budget"] = adding.fields["budget"], campaign.budget
         entered = list(campaign.systems.all()) if campaign else []
         self.offered = (
             dataset.systems.exclude(kind=System.Kind.REFERENCE)
@@ -90,10 +93,12 @@ class SettingsForm(InputsForm):
 
     def __init__(self, data: Any, campaign: Campaign) -> None:
         initial = vars(campaign) | {f"{name}_my": text for name, text in campaign.burmese.items()}
-        only = f"name judges_per_item {' '.join(CAMPAIGN_TEXTS)}"
+        only = f"name judges_per_item budget overlap {' '.join(CAMPAIGN_TEXTS)}"
         super().__init__(serializers.CampaignChangeSerializer, data, only=only, initial=initial)
         texts = (field for name in CAMPAIGN_TEXTS for field in (name, f"{name}_my"))
-        self.order_fields(["name", "judges_per_item", *texts])
+        self.order_fields(["name", "judges_per_item", "budget", "overlap", *texts])
+        if campaign.budget is None:
+            del self.fields["budget"]
         if campaign.is_only_imported:
             self.fields = {"name": self.fields["name"]}
 

@@ -1,18 +1,22 @@
 """Start, clone and add to campaigns for a request: at once if it is quick, else by a job."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from django.db import transaction
 
+from annotation.building.budgeting import keep_within_budget, trim_to_budget
 from annotation.building.builder import Builder
 from annotation.building.sampling import segments_in
 from annotation.campaigns import creating
+from annotation.campaigns.changing import CHOSEN_STATES, set_budget
 from annotation.campaigns.progress import CONTENTS
+from annotation.campaigns.rounds import reopen
 from annotation.campaigns.serializers import SCREEN_FIELDS
 from annotation.limits import check_and_save, refuse_if_imported
 from annotation.models import Campaign, Item
 from annotation.rubrics.wording import CAMPAIGN_TEXTS
+from annotation.seats import lock_work
 from corpora.models import Dataset, System
 from ground.errors import InputError
 from ground.jobs.models import Job
@@ -44,6 +48,8 @@ def start_campaign(
         if like.dataset_id != dataset.id:
             raise InputError("The campaign whose segments you want is on another dataset.")
         options |= {field: getattr(like, field) for field in SAMPLE_FIELDS}
+        if like.budget is not None and options.get("budget") is None:
+            options["sample_size"] = segments_in(like).count()
     campaign = creating.define_campaign(dataset, name, **options)
     _build(campaign, like)
     return campaign
@@ -68,18 +74,57 @@ def clone_campaign(original: Campaign, name: str) -> Campaign:
 
 
 def add_systems(
-    campaign: Campaign, systems: Sequence[System], reference_as_system: bool | str = False
+    campaign: Campaign,
+    systems: Sequence[System],
+    reference_as_system: bool | str = False,
+    budget: int | None = None,
 ) -> Outcome:
-    """With no new system, this adds the translations that have arrived for the present ones."""
+    """With no new system, this adds the translations that have arrived for the present ones.
+
+    Where there is a budget, which may be raised here, the last passages make room for them.
+    """
     _check_can_grow(campaign)
     with transaction.atomic():
+        lock_work(campaign)
+        earlier = set(campaign.systems.all())
+        set_budget(campaign, budget)
         creating.enter_systems(campaign, systems, reference_as_system)
         for system in systems:
             if not system.translations.filter(segment__in=segments_in(campaign)).exists():
                 raise InputError(f"{system.name} has translated none of this campaign’s segments.")
+        given_up = _make_room(campaign, set(campaign.systems.all()) - earlier)
     if _is_quick(campaign):
-        return Outcome(fill_in_translations(campaign))
-    return _queue(campaign, "translations", "Adding translations to")
+        outcome = Outcome(fill_in_translations(campaign))
+    else:
+        outcome = _queue(campaign, "translations", "Adding translations to")
+    note = f" Segments given up to stay within the budget: {given_up:,}." if given_up else ""
+    return outcome._replace(message=outcome.message + note)
+
+
+def _make_room(campaign: Campaign, added: Collection[System]) -> int:
+    """Fit new translations into the budget, and return how many segments were given up."""
+    if campaign.budget is None:
+        return 0
+    if added:
+        # It is compared with the others on all that they were rated on.
+        for each in campaign.rounds.all():
+            each.systems.add(*added)
+        reopen(campaign)
+    before = segments_in(campaign).count()
+    creating.copy_blind_references(campaign)
+    keep_within_budget(campaign, Builder(campaign).translations_to_come())
+    return before - segments_in(campaign).count()
+
+
+def spend_budget(campaign: Campaign) -> None:
+    """Add the segments that fit after a change of settings. Rounds see to that by themselves."""
+    is_running = campaign.state in CHOSEN_STATES
+    if campaign.budget is None or campaign.aim == Campaign.Aim.BEST or not is_running:
+        return
+    if _is_quick(campaign):
+        fill_in_segments(campaign)
+    else:
+        _queue(campaign, "segments", "Adding segments to")
 
 
 def add_segments(campaign: Campaign, total: int | None) -> Outcome:
@@ -99,6 +144,10 @@ def fill_in_translations(campaign: Campaign) -> str:
     before = CONTENTS.get(campaign)
     creating.copy_blind_references(campaign)
     Builder(campaign).add_translations()
+    if campaign.budget is not None:
+        with transaction.atomic():
+            lock_work(campaign)
+            trim_to_budget(campaign)
     after = CONTENTS.get(campaign)
     if after == before:
         return "The campaign already has every translation of its segments."
@@ -109,6 +158,8 @@ def fill_in_segments(campaign: Campaign) -> str:
     before = segments_in(campaign).count()
     creating.build_campaign(campaign)
     added = segments_in(campaign).count() - before
+    if not added and campaign.budget is not None:
+        return "No segment was added. The budget decides how many there are: see the settings."
     if not added and campaign.sample_size is None:
         # "All" would misdescribe a sample that could not grow.
         campaign.sample_size = before if before < campaign.dataset.segments.count() else None

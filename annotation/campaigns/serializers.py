@@ -47,10 +47,22 @@ class CampaignChangeSerializer(CampaignTextsSerializer):
     judges_per_item = setting(
         "judges_per_item", "Judges per item", "Raising it hands finished passages to more judges."
     )
+    budget = setting(
+        "budget",
+        "Budget",
+        "The most translations that judges rate in all. Raising it adds segments, and lowering it "
+        "gives up the last ones.",
+    )
+    overlap = _share(
+        "overlap",
+        label="Overlap",
+        help_text="The share of segments that a second judge also rates, from 0 to 1.",
+    )
     burmese = CampaignTextsSerializer(required=False)
 
 
 class CampaignSystemsSerializer(Inputs):
+    budget = setting("budget", "Budget", "Raise it here, if the campaign has one, to make room.")
     systems = serializers.ListField(child=row_id(), max_length=200, required=False)
     reference_as_system = text(help_text="The label of a reference that judges rate blind.")
 

@@ -8,6 +8,7 @@ from annotation.campaigns.serializers import CampaignSegmentsSerializer, CloneSe
 from annotation.fields import ConfirmationForm
 from annotation.limits import refuse_if_imported
 from annotation.models import Campaign, Item
+from annotation.round_ends import has_rounds_to_come
 from annotation.rubrics.presets import PRESETS, unchanged_preset
 from annotation.screens import texts_of
 from corpora.models import Dataset
@@ -52,6 +53,9 @@ def progress(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         ],
         "awaited": awaited_judges(campaign),
         "excluded_answers": sum(work.answered_by.get(j.id, 0) for j in judges if j.is_excluded),
+        "rounds": campaign.rounds.prefetch_related("systems").order_by("number"),
+        "has_rounds_to_come": has_rounds_to_come(campaign),
+        "lacks_second_judge": campaign.overlap and len(able) == 1,
         "judge_count": len(judges),
         "judges_lacking": max(campaign.judges_per_item - len(able), 0),
         "judges": [
@@ -75,6 +79,7 @@ def settings(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     if form.is_valid():
         with errors_shown_on(form):
             changing.change_settings(campaign, **form.settings())
+            growing.spend_budget(campaign)
             messages.success(request, "The settings were saved.")
             return redirect("campaign-settings", campaign.id)
         campaign.refresh_from_db()

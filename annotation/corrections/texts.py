@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from django.db import transaction
 
+from annotation.building.budgeting import trim_to_budget
 from annotation.building.builder import Builder
 from annotation.changes import campaign_changed
 from annotation.corrections import items
@@ -147,6 +148,7 @@ def _correct_batch(dataset: Dataset, batch: list[Change], by: str, confirmed: in
         if passages and not campaign.is_only_imported:
             Builder(campaign, near=passages).offer_again(passages)
         announce(campaign, [*filter(None, passages.values())])
+        trim_to_budget(campaign)
     return lost
 
 

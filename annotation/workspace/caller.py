@@ -31,6 +31,9 @@ class Caller(NamedTuple):
     source_language: str
     target_language: str
     last_correction: int
+    overlap: float
+    goes_in_rounds: bool
+    is_settled: bool
     needs_units: bool
 
     @property
@@ -47,7 +50,7 @@ def lock_caller(token: str) -> Caller:
                j.consented_at IS NOT NULL, j.is_excluded,
                c.id, c.state, c.consent_text <> '', CAST(c.burmese AS TEXT),
                c.systems_per_screen, c.judges_per_item, d.source_language, d.target_language,
-               c.last_correction,
+               c.last_correction, c.overlap, c.aim = 'best', c.settled_at IS NOT NULL,
                EXISTS (SELECT 1 FROM annotation_criterion
                        WHERE campaign_id = c.id AND kind IN ({_WITH_UNITS}))
         FROM annotation_judge j

@@ -18,6 +18,7 @@ from annotation.models import Assignment
 from annotation.seats import LEASE, mark_extra
 from annotation.skips import screens_to_offer
 from annotation.workspace.caller import Caller
+from annotation.workspace.pairing import next_in_overlap
 from ground import sql
 from ground.bulk import insert_records
 
@@ -193,24 +194,47 @@ def _wanted_by_others(work: HeldWork, passage_ids: list[int]) -> list[int]:
 
 
 def _take_free_seats(work: HeldWork, limit: int) -> bool:
-    judge_id = work.caller.judge_id
+    if not work.caller.overlap or work.caller.judges_per_item > 1:
+        return _take_in_order(work, limit)
+    shared, is_due = next_in_overlap(work.caller)
+
+    def take_shared() -> bool:
+        # It is out of order, so waiting for its lock could make two claims wait for each other.
+        return bool(shared and _take(work, "p.id = %s", shared, 1, skip_locked=True))
+
+    return (
+        (is_due and take_shared())
+        or _take_in_order(work, 1, "AND p.least_seats = 1")
+        or take_shared()
+    )
+
+
+def _take_in_order(work: HeldWork, limit: int, only: str = "") -> bool:
     # Rows are locked in order of position, so two claims cannot wait for each other.
+    reached = _take(work, f"p.position > %s {only}", work.claimed_up_to, limit)
+    work.claimed_up_to = reached or work.claimed_up_to
+    return bool(reached)
+
+
+def _take(work: HeldWork, where: str, value: int, limit: int, *, skip_locked: bool = False) -> int:
+    """Take free seats on the passages that match, and give the last one's position, or 0."""
+    judge_id = work.caller.judge_id
     found = sql.rows(
         f"""
         SELECT p.id, p.position, {_UNANSWERED.format(passage="p.id")}
         FROM annotation_passage p
-        WHERE p.campaign_id = %s AND p.free_seats > 0 AND p.position > %s
+        WHERE p.campaign_id = %s AND p.free_seats > 0 AND {where}
           AND {_NOT_SEATED.format(passage="p.id")}
-        ORDER BY p.position LIMIT %s {sql.locking("p")}
+        ORDER BY p.position LIMIT %s {sql.locking("p", skip_locked=skip_locked)}
         """,
         judge_id,
         work.caller.campaign_id,
-        work.claimed_up_to,
+        value,
         judge_id,
         limit,
     )
     if not found:
-        return False
+        return 0
     ids = [passage_id for passage_id, _, _ in found]
     places = sql.marks(ids)
     sql.execute(
@@ -227,8 +251,7 @@ def _take_free_seats(work: HeldWork, limit: int) -> bool:
         for passage_id, _, unanswered in found
     ]
     _sit(work, seats, may_be_returning=any(seat is None for _, seat in taken))
-    work.claimed_up_to = found[-1][1]
-    return True
+    return int(found[-1][1])
 
 
 def _take_over_a_seat(work: HeldWork) -> bool:

@@ -54,7 +54,8 @@ class HeldPassageSerializer(Shape):
 
 
 class SyncReplySerializer(Shape):
-    state = s.ChoiceField(["open", "paused", "closed", "consent"])
+    state = s.ChoiceField(["open", "paused", "closed", "consent", "settled"])
+    next_round = s.BooleanField(required=False, help_text="More work may follow. Ask again soon.")
     receipts = ReceiptSerializer(many=True)
     received = s.IntegerField(help_text="How many judgements the judge has sent from any device.")
     now = s.IntegerField(help_text="The server’s clock, in ms since 1970.")

@@ -8,6 +8,7 @@ from django.utils import timezone
 from annotation.kinds.base import Row
 from annotation.models import Campaign, Judge, Passage
 from annotation.seats import release_reserves
+from annotation.workspace.between_rounds import NEARLY_OUT_OF_WORK, rounds_go_on, turn_round
 from annotation.workspace.briefing import consent_version
 from annotation.workspace.caller import TOKEN, Caller, lock_caller
 from annotation.workspace.claiming import HeldWork, claim_more, review_held_work
@@ -31,10 +32,18 @@ def sync(token: str, body: Any) -> dict[str, Any]:
         saved = save_judgements(caller, request["judgements"], now)
         work = review_held_work(caller, saved.passage_ids, now, for_offline=request["offline"])
         # An excluded judge would fill seats with ratings that do not count.
-        if state == Campaign.State.OPEN and not caller.is_excluded:
+        if is_taking := state == Campaign.State.OPEN and not caller.is_excluded:
             claim_more(work, request["want"])
         _note_visit(work, request, saved.count, has_consented)
+    awaits_round = False
+    if caller.goes_in_rounds and is_taking and work.size <= NEARLY_OUT_OF_WORK:
+        is_idle = bool(request["want"]) and not work.size
+        if turn_round(caller, at_once=is_idle):
+            again = sync(token, body | {"judgements": [], "give_back": []})
+            return again | {"receipts": saved.receipts}
+        awaits_round = not work.size and rounds_go_on(caller)
     reply: Row = {"state": state, "passages": [], "held": [], "spare": []}
+    reply |= {"next_round": True} if awaits_round else {}
     reply |= {"receipts": saved.receipts, "received": caller.judgements_received + saved.count}
     # Texts are read after the commit, so that no one waits for them.
     if state == Campaign.State.OPEN:
@@ -60,6 +69,8 @@ def _consents(caller: Caller, request: Row) -> bool:
 def _state(caller: Caller, has_consented: bool) -> str:
     if caller.state == Campaign.State.PREPARING:
         return Campaign.State.PAUSED.value
+    if caller.is_settled and caller.state == Campaign.State.OPEN:
+        return "settled"
     lacks_consent = not has_consented and caller.asks_consent
     return "consent" if lacks_consent and caller.state == Campaign.State.OPEN else caller.state
 

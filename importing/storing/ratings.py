@@ -11,6 +11,7 @@ from annotation.changes import campaign_changed
 from annotation.corrections.scores import AnswerChange, correct_answers
 from annotation.formats.marks import Mark
 from annotation.models import Answer, Campaign, Candidate, Item, Judge, Judgement, Ruling, Span
+from annotation.round_ends import ask_for_next_round
 from annotation.rubrics.presets import PRESETS
 from annotation.rulings import record_settled_ratings, rulings_of
 from ground.bulk import insert_records, insert_rows
@@ -51,6 +52,7 @@ def finish_campaign(campaign: Campaign) -> None:
     judges = [Judge(id=pk, judgements_received=n) for pk, n in counts.values_list("id", "received")]
     Judge.objects.bulk_update(judges, ["judgements_received"], batch_size=500)
     if not campaign.is_only_imported:
+        ask_for_next_round(campaign)
         return
     current = Judgement.objects.filter(judge__campaign=campaign, is_current=True)
     most = current.values("item").annotate(judges=Count("id")).aggregate(most=Max("judges"))["most"]

@@ -24,6 +24,7 @@ const WANT = 200;
 const OFFLINE_WANT = 300;
 const TIMEOUT_MS = 60_000;
 const POLL_MS = 30_000;
+const ROUND_POLL_MS = 4_000;
 
 const token = location.pathname.split("/").filter(Boolean).pop();
 
@@ -32,6 +33,7 @@ export const link = {
   state: null,
   isDown: false,
   isIdle: false,
+  awaitsRound: false,
   refusedWith: null, // The HTTP status, if the server turned the whole request away.
   onChange() {},
 };
@@ -91,7 +93,8 @@ async function run() {
   }
   running = null;
   wantsOffline = false;
-  const wait = failures ? Math.min(POLL_MS, 500 * 2 ** failures) : POLL_MS;
+  const poll = link.awaitsRound ? ROUND_POLL_MS : POLL_MS;
+  const wait = failures ? Math.min(POLL_MS, 500 * 2 ** failures) : poll;
   const isWaiting = failures || link.state !== "open" || !queue().length;
   if (isWaiting && link.state !== "revoked") timer = setTimeout(sync, wait);
 }
@@ -173,6 +176,7 @@ async function exchange() {
     return;
   }
   link.state = reply.state;
+  link.awaitsRound = reply.next_round;
   await takeReceipts(reply);
   if (reply.receipts.some((receipt) => receipt.zawgyi))
     toast(say("What you typed was in Zawgyi. It has been saved in Unicode too."));

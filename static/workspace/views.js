@@ -74,6 +74,7 @@ export function resume() {
   if (isStopped()) return showRest(link.state);
   if (link.isDown) return showRest("offline");
   if (!link.isIdle) return showRest("fetching");
+  if (link.awaitsRound) return showRest("round");
   showRest(work.notes.done ? "finished" : "taken");
 }
 
@@ -83,7 +84,7 @@ export function showRest(reason) {
     part.hidden = !part.dataset.when.split(" ").includes(reason);
   }
   show("rest");
-  if (["finished", "paused", "closed", "break"].includes(reason)) drawWorkDone();
+  if (["finished", "settled", "round", "paused", "closed", "break"].includes(reason)) drawWorkDone();
   else byId("receipt").hidden = true;
 }
 

@@ -1,14 +1,22 @@
 from collections import Counter
+from random import Random
 
 import pytest
 
 from annotation.building.budgeting import spent
+from annotation.campaigns.changing import change_settings
 from annotation.campaigns.creating import create_campaign
+from annotation.campaigns.growing import add_systems, clone_campaign, spend_budget
 from annotation.campaigns.progress import progress_of
-from annotation.campaigns.rounds import open_next_round
-from annotation.models import Item, Judgement
+from annotation.campaigns.rounds import open_next_round, settle
+from annotation.corrections.texts import correct
+from annotation.judges.inviting import invite_judge
+from annotation.models import Assignment, Item, Judgement
+from annotation.workspace.scripted import claim_items, rate_all, record
+from annotation.workspace.syncing import sync
+from corpora.corrections import About, Change
 from ground.errors import InputError
-from tests.support.campaigns import lines, scoring, screen_of, systems_on
+from tests.support.campaigns import add_system, lines, scoring, screen_of, systems_on
 
 
 @pytest.fixture
@@ -100,3 +108,110 @@ def test_rounds_take_new_segments_for_their_own_systems_until_the_budget_is_spen
     assert set(campaign.items.filter(candidates__system__name="Gamma").values_list("round")) == {
         (1,)
     }
+
+
+def fifty(judge, **options):
+    return rate_all(judge, lambda item: {"score": 50}, **options)
+
+
+def test_every_pair_of_judges_shares_a_like_part_of_the_overlap(dataset):
+    campaign = create(dataset, budget=1000, overlap=0.3, passage_length=1)
+    judges, random = [invite_judge(campaign) for _ in range(4)], Random(1)
+    for judge in judges:
+        sync(judge.token, {})
+    while sum(fifty(judge, limit=3) for judge in random.sample(judges, 4)):
+        pass
+    seats = Assignment.objects.filter(passage__least_seats=2).order_by("passage", "judge")
+    ids = list(seats.values_list("judge", flat=True))
+    pairs = Counter(zip(ids[::2], ids[1::2], strict=True))
+    assert (len(pairs), pairs.total()) == (6, 36)
+    assert max(pairs.values()) - min(pairs.values()) <= 2
+
+
+def test_a_lone_judge_goes_through_every_round_without_a_worker(dataset):
+    campaign = create(dataset, budget=100, aim="best")
+    judge = invite_judge(campaign)
+    fifty(judge)
+    assert campaign.rounds.count() > 1
+    assert campaign.rounds.latest("number").is_last
+    assert "next_round" not in sync(judge.token, {"want": 5})
+
+
+def test_a_judge_waits_for_those_at_work_but_not_for_one_who_is_offline(dataset):
+    campaign = create(dataset, budget=300, aim="best", overlap=0)
+    away, here = invite_judge(campaign), invite_judge(campaign)
+    sync(away.token, {"want": 300, "offline": True, "consent": True})
+    reply = sync(here.token, {"want": 5, "consent": True})
+    assert (reply["held"], reply["next_round"]) == ([], True)
+    campaign.judges.filter(id=away.id).update(last_seen_at=campaign.created_at.replace(year=2020))
+    assert {item.round for item in claim_items(here)} == {2}
+    record(away, campaign.items.filter(round=1).first(), {"score": 10})
+    assert progress_of(campaign).answered == 1
+
+
+def test_the_next_round_is_asked_for_before_the_judge_runs_out(dataset, run_jobs):
+    campaign = create(dataset, budget=300, aim="best", overlap=0)
+    judge = invite_judge(campaign)
+    fifty(judge, limit=campaign.items.count() - 2)
+    assert campaign.rounds.count() == 1
+    run_jobs()
+    assert campaign.rounds.count() == 2
+
+
+def test_a_settled_campaign_gives_no_work_and_takes_late_answers(dataset):
+    campaign = create(dataset, budget=300, aim="best")
+    judge = invite_judge(campaign)
+    [item, *_] = claim_items(judge)
+    settle(campaign)
+    reply = sync(judge.token, {"want": 5})
+    assert (reply["state"], reply["passages"]) == ("settled", [])
+    assert record(judge, item, {"score": 10}).is_current
+
+
+def test_an_added_system_takes_the_place_of_work_that_nobody_has(dataset):
+    campaign = create(dataset, budget=100, overlap=0)
+    judge = scoring(campaign, 50, limit=10)
+    outcome = add_systems(campaign, [add_system(dataset, "Delta", lines("d", 120))])
+    assert "given up" in outcome.message
+    fifty(judge)
+    assert 80 < translations_rated(campaign) <= 100
+    late = add_system(dataset, "Late", lines("l", 120))
+    needed = spent(campaign) + campaign.items.values("segment").distinct().count()
+    with pytest.raises(InputError, match=f"at least {needed},"):
+        add_systems(campaign, [late])
+    add_systems(campaign, [late], budget=needed)
+    fifty(judge)
+    assert translations_rated(campaign) == needed
+
+
+def test_a_correction_keeps_the_round_and_its_systems_and_the_budget(dataset):
+    campaign = create(dataset, budget=100, aim="best", overlap=0, passage_length=1)
+    alpha, beta, _ = dataset.systems.order_by("name")
+    while open_next_round(campaign, [alpha.id, beta.id]):
+        pass
+    scoring(campaign, 50, limit=60)
+    segments = [campaign.items.filter(round=n).first().segment_id for n in (1, 2)]
+    correct(dataset, [Change(each, About.SOURCE, "New.") for each in segments], by="me")
+    renewed = campaign.items.filter(segment__in=segments, kind=Item.Kind.REGULAR)
+    assert Counter(n for n, _ in renewed.values_list("round", "candidates")) == {
+        1: 3,
+        2: 2,
+    }
+    scoring(campaign, 50)
+    assert spent(campaign) <= 100
+
+
+def test_a_changed_budget_or_overlap_gives_the_sample_that_it_would_have_given(dataset):
+    def segments(campaign):
+        return set(campaign.items.values_list("segment", flat=True))
+
+    campaign = create(dataset, budget=60)
+    change_settings(campaign, budget=200, overlap=0)
+    spend_budget(campaign)
+    fresh = create_campaign(dataset, "Fresh", preset="da", budget=200, overlap=0)
+    assert segments(campaign) == segments(fresh) == segments(clone_campaign(fresh, "Copy"))
+    change_settings(campaign, overlap=0.5)
+    assert 170 < spent(campaign) <= 200
+    scoring(campaign, 50)
+    with pytest.raises(InputError, match="needs a budget of at least"):
+        change_settings(campaign, judges_per_item=3)
