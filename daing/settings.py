@@ -34,6 +34,10 @@ if PUBLIC_URL.startswith("https://"):
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
+# `daing serve --share` sets the first two: its tunnel's address, and who can see the traffic.
+SHARED_URL = SHARING_PRIVACY = ""
+SHARED_URLCONF = "daing.shared_urls"
+
 # Whether a service address that a researcher types may be private or loopback. Only a laptop
 # allows it unasked; `daing serve` withdraws that when it listens beyond loopback.
 PRIVATE_ADDRESSES_CHOICE = os.environ.get("DAING_ALLOW_PRIVATE_ADDRESSES", "").lower()

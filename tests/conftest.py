@@ -16,6 +16,7 @@ from daing.cli import main
 from ground.accounts.models import Membership, Project, Role, User
 from ground.accounts.tokens import create_api_token
 from ground.jobs.workers import run_due_jobs
+from tests.fakes.tunnel import Tunnel
 from tests.support import skip_unless_ci
 from tests.support.browser import LAPTOP, chromium_path, launch
 from tests.support.site import Site
@@ -178,6 +179,12 @@ def cli(db):
 def site(tmp_path):
     with Site(tmp_path / "site", os.environ.get("DATABASE_URL")) as site:
         yield site
+
+
+@pytest.fixture
+def tunnel(site):
+    """Start the site with `tunnel.arguments` to share it through the stand-in."""
+    return Tunnel(site)
 
 
 @pytest.fixture(scope="module")

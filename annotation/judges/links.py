@@ -2,11 +2,12 @@ from io import BytesIO
 from urllib.parse import urlsplit
 
 import segno
+from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import reverse
 
 from annotation.models import Campaign, Judge
-from ground.web.links import absolute_url
+from ground.web.links import judges_url
 
 
 def personal_link(request: HttpRequest, judge: Judge) -> str | None:
@@ -23,7 +24,8 @@ def open_link(request: HttpRequest, campaign: Campaign) -> str | None:
 
 
 def is_only_local(request: HttpRequest) -> bool:
-    return urlsplit(absolute_url(request, "/")).hostname in ("127.0.0.1", "localhost", "::1")
+    host = urlsplit(judges_url(request, "/")).hostname
+    return not settings.SHARED_URL and host in ("127.0.0.1", "localhost", "::1")
 
 
 def qr_code(link: str | None) -> HttpResponse:
@@ -36,5 +38,5 @@ def qr_code(link: str | None) -> HttpResponse:
 
 def _link(request: HttpRequest, route: str, token: str | None) -> str | None:
     if token and getattr(request, "can_edit", False):
-        return absolute_url(request, reverse(route, args=[token]))
+        return judges_url(request, reverse(route, args=[token]))
     return None

@@ -1,7 +1,6 @@
 import sys
 
 import click
-from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 
@@ -10,6 +9,7 @@ from ground.accounts.models import User
 from ground.accounts.tokens import create_api_token
 from ground.accounts.users import create_user, user_named
 from ground.errors import InputError
+from ground.web.links import own_url
 
 
 @click.group()
@@ -56,4 +56,4 @@ def list_users() -> None:
 
 def _print_password_link(person: User) -> None:
     click.echo(f"{person} chooses a password at this link, once, within two days:", err=True)
-    click.echo((settings.PUBLIC_URL or "http://127.0.0.1:8000") + password_link(person))
+    click.echo(own_url() + password_link(person))

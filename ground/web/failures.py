@@ -28,7 +28,7 @@ def failure(request: HttpRequest, status: int, message: str) -> HttpResponse:
         return JsonResponse({"detail": message}, status=status)
     # The page is rendered without the request, so it needs no session and no database.
     context = {"heading": HEADINGS.get(status, "That did not work"), "message": message}
-    is_for_judge = request.path.startswith(("/j/", "/join/"))
+    is_for_judge = request.path.startswith(("/j/", "/join/")) or hasattr(request, "is_shared")
     template = "workspace/failure.html" if is_for_judge else "failure.html"
     return HttpResponse(render_to_string(template, context), status=status)
 

@@ -1,9 +1,10 @@
 """The production web server."""
 
+import errno
 import socket
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, suppress
 from copy import copy
 from typing import Any, ClassVar
 
@@ -20,10 +21,13 @@ from waitress.wasyncore import dispatcher
 
 from ground.errors import InputError
 from ground.web.middleware import body_limit, too_large
+from ground.web.sharing import JudgesOnly
 
 MayUpload = Callable[[str, str], bool]
 """It is given the Authorization and Cookie headers."""
 SECONDS_DRAINED = 60
+# Windows reserves ranges of ports, and refuses them with a code of its own.
+_PORT_IS_TAKEN = (errno.EADDRINUSE, getattr(errno, "WSAEACCES", errno.EACCES))
 
 
 class _TooLarge(RequestEntityTooLarge):
@@ -71,7 +75,8 @@ class _Parser(HTTPRequestParser):
         usual = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         if self.chunked or self.content_length >= usual:
             self.adj: Any = copy(self.adj)
-            self.adj.max_request_body_size = self._researchers_limit() or usual
+            allowed = self._researchers_limit() or usual
+            self.adj.max_request_body_size = min(allowed, self.adj.max_request_body_size)
 
     def received(self, data: bytes) -> int:
         consumed: int = super().received(data)
@@ -110,24 +115,66 @@ class _Channel(HTTPChannel):
         super().handle_close()
 
 
-def listen(host: str, port: int, threads: int, may_upload: MayUpload) -> Any:
-    _Parser.may_upload = may_upload
-    BaseWSGIServer.channel_class = _Channel
-    behind_proxy: dict[str, Any] = {
-        "trusted_proxy": "*",
-        "trusted_proxy_headers": {"x-forwarded-proto", "x-forwarded-for"},
-    }
-    try:
-        return create_server(
+class Server:
+    """It listens on the first of the ports that is free."""
+
+    def __init__(
+        self, host: str, ports: Iterable[int], threads: int, may_upload: MayUpload
+    ) -> None:
+        _Parser.may_upload = may_upload
+        BaseWSGIServer.channel_class = _Channel
+        sockets = _first_free(host, ports)
+        self.port: int = sockets[0].getsockname()[1]
+        self._channels: dict[int, Any] = {}
+        is_behind_proxy = settings.PUBLIC_URL.startswith("https://")
+        self._waitress = self._serve(
             get_wsgi_application(),
-            host=host,
-            port=port,
+            sockets=sockets,
             threads=threads,
-            ident="Daing",
-            connection_limit=500,
-            asyncore_use_poll=True,
             max_request_body_size=settings.UPLOAD_BODY_LIMIT,
-            **(behind_proxy if settings.PUBLIC_URL.startswith("https://") else {}),
+            **(_trusting("x-forwarded-proto", "x-forwarded-for") if is_behind_proxy else {}),
         )
-    except (OSError, ValueError) as error:
-        raise InputError(f"Cannot listen on {host}, port {port}: {error}") from None
+
+    def listen_for_judges(self) -> int:
+        """Open a second port on loopback for a tunnel, with judges' routes alone, and return it."""
+        listener = socket.create_server(("127.0.0.1", 0))
+        self._serve(
+            JudgesOnly(),
+            sockets=[listener],
+            _dispatcher=self._waitress.task_dispatcher,
+            url_scheme="https",
+            max_request_body_size=settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+            **_trusting("x-forwarded-for"),
+        )
+        return int(listener.getsockname()[1])
+
+    def run(self) -> None:
+        self._waitress.run()
+
+    def _serve(self, application: Any, **options: Any) -> Any:
+        # Windows cannot wait on more than 512 sockets.
+        usual = {"ident": "Daing", "connection_limit": 500, "asyncore_use_poll": True}
+        return create_server(application, self._channels, **usual, **options)
+
+
+def _trusting(*headers: str) -> dict[str, Any]:
+    return {"trusted_proxy": "*", "trusted_proxy_headers": set(headers)}
+
+
+def _first_free(host: str, ports: Iterable[int]) -> list[socket.socket]:
+    """Waitress would bind with SO_REUSEADDR, which on Windows takes a port that is in use."""
+    for port in ports:
+        try:
+            found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+            with ExitStack() as opened:
+                sockets = [
+                    opened.enter_context(socket.create_server(address, family=family))
+                    for address, family in {each[4]: each[0] for each in found}.items()
+                ]
+                opened.pop_all()
+            return sockets
+        except (OSError, ValueError) as error:
+            problem = f"Cannot listen on {host}, port {port}: {error}"
+            if getattr(error, "errno", None) not in _PORT_IS_TAKEN:
+                break
+    raise InputError(problem)

@@ -1,6 +1,7 @@
 // Connects what the judge does, and what the server and other tabs report, to the views.
 import { checkFont, keepPageOffline, setUpMenu, wasForgotten } from "./device.js";
 import { byId, config, say, toast } from "./dom.js";
+import { followMove, setUpMoving } from "./moving.js";
 import {
   blindAnswers,
   finished,
@@ -123,6 +124,7 @@ function refreshView() {
 }
 
 async function onSynced() {
+  if (followMove()) return;
   const usesOldRubric = refused().some(
     ({ refusal, judgement }) =>
       refusal === "rubric-changed" &&
@@ -147,6 +149,7 @@ async function start() {
   setUpMenu();
   const drawsUnicode = checkFont();
   link.onChange = onSynced;
+  setUpMoving();
 
   const actions = {
     resume: () => leave(resume),

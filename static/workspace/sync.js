@@ -34,6 +34,7 @@ export const link = {
   isDown: false,
   isIdle: false,
   awaitsRound: false,
+  origin: "", // Where the server is, if it has moved.
   refusedWith: null, // The HTTP status, if the server turned the whole request away.
   onChange() {},
 };
@@ -46,11 +47,11 @@ let failures = 0;
 let batchSize = BATCH;
 let timer;
 
-export async function request(path, body) {
+export async function request(path, body, origin = link.origin) {
   const abort = new AbortController();
   const deadline = setTimeout(() => abort.abort(), TIMEOUT_MS);
   try {
-    const response = await fetch(config.api + path, {
+    const response = await fetch(origin + config.api + path, {
       method: body ? "POST" : "GET",
       headers: { Authorization: `Judge ${token}`, "Content-Type": "application/json" },
       body: body && JSON.stringify(body),

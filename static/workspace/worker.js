@@ -20,7 +20,8 @@ async function respond(request, isFile) {
   if (isFile && isPageFromCache) return copy;
   const timeout = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
   const fresh = await Promise.race([fetch(request).catch(() => null), timeout]);
-  const isUsable = fresh && fresh.status < 500;
+  // A tunnel that has ended may answer with any error, but never with this header of Daing's.
+  const isUsable = fresh && fresh.status < (fresh.headers.has("X-Robots-Tag") ? 500 : 400);
   if (!isFile) isPageFromCache = !isUsable;
   return isUsable ? fresh : copy;
 }

@@ -12,9 +12,9 @@ def chromium_path():
 
 
 def launch(playwright):
-    return playwright.chromium.launch(
-        executable_path=chromium_path(), args=["--disable-quic", "--disable-gpu"]
-    )
+    # The stand-in tunnel signs its own certificate.
+    arguments = ["--disable-quic", "--disable-gpu", "--ignore-certificate-errors"]
+    return playwright.chromium.launch(executable_path=chromium_path(), args=arguments)
 
 
 class Finger:

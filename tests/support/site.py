@@ -54,6 +54,7 @@ class Site:
             for name, value in os.environ.items()
             if not name.startswith(("DATABASE_URL", "REDIS_URL", "DAING_", "DJANGO_"))
         }
+        self.env["DAING_NO_BROWSER"] = "1"
         self.env["DAING_DATA_DIR"] = str(self.folder / "data")
         if installed := os.environ.get("DAING_TEST_COMMAND"):
             self.command = [installed]

@@ -20,6 +20,9 @@ JUDGE_API = _names("""
     api-judge api-judge-audit api-judge-history api-judge-references api-judge-sync
 """)
 
+# All that exists on the address of `serve --share`.
+SHARED = (BY_LINK - {"link"}) | JUDGE_API | {"judge-script", "judge-service-worker"}
+
 # Any researcher, who sees only their own.
 ANY_USER = _names("""
     account api-presets api-projects api-score-files api-tokens import projects score-files

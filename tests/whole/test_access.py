@@ -1,9 +1,12 @@
 import re
 
+import httpx
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
+from ground.accounts.tokens import create_api_token
+from ground.web.sharing import JudgesOnly
 from tests.whole import routes
 from tests.whole.study import JUDGE_LABEL, SERVICE_KEY, every_route
 
@@ -58,6 +61,32 @@ def test_every_url_is_known_and_closed_to_those_without_a_right_to_it(
     for route in every_route():
         if route.name in routes.ANY_USER:
             assert b"x-canary" not in client_for(outsider).get(study.url(route)).getvalue()
+
+
+def test_the_shared_address_has_only_judges_routes_even_for_the_owner(
+    transactional_db, study, owner, researcher, settings, monkeypatch
+):
+    monkeypatch.setattr("ground.web.throttle.MOST_WRONG_GUESSES", 10_000)
+    settings.SHARED_URL = "https://localhost"
+    urls = {route.name: study.url(route) for route in every_route()}
+    shared = httpx.Client(
+        transport=httpx.WSGITransport(JudgesOnly()),
+        base_url="http://127.0.0.1",
+        cookies={"sessionid": researcher.cookies["sessionid"].value},
+        headers={"Authorization": f"Bearer {create_api_token(owner, 'test')[1]}"},
+    )
+    answering = {
+        name
+        for name, url in urls.items()
+        for method in (*METHODS, "OPTIONS")
+        if shared.request(method, url).status_code != 404
+    }
+    assert answering == routes.SHARED
+
+    study.judge.user = owner
+    study.judge.save()
+    page = shared.get(urls["judge-link"])
+    assert page.status_code == 200 and "/campaigns/" not in page.text
 
 
 def test_a_viewer_reads_the_results_but_no_link_key_or_judges_name(study, viewer, client_for):

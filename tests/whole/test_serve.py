@@ -1,7 +1,11 @@
 import signal
 import socket
+import sys
+from contextlib import ExitStack, suppress
 
 import httpx
+
+from tests.support.site import wait_for
 
 
 def test_the_demo_signs_both_holders_in_and_is_built_once(site):
@@ -58,6 +62,22 @@ def test_a_server_that_cannot_work_says_why(site):
     assert busy.returncode == 1 and "Cannot listen" in busy.stderr
     site.env["DAING_PUBLIC_URL"] = "daing.example.org"
     assert "https://daing.example.org" in site.run("serve", check=False).stderr
+
+
+def test_without_a_port_it_finds_a_free_one_and_opens_the_browser_there(site):
+    del site.env["DAING_NO_BROWSER"]
+    opened, browser = site.folder / "opened", site.folder / "browser.py"
+    browser.write_text(f"import sys; print(sys.argv[1], file=open({str(opened)!r}, 'w'))")
+    site.env["BROWSER"] = f'"{sys.executable}" "{browser}" %s'
+    with ExitStack() as held:
+        with suppress(OSError):  # Then something else has it.
+            held.enter_context(socket.create_server(("127.0.0.1", 8000)))
+        site.spawn(*site.command, "serve")
+        link = wait_for(lambda: opened.exists() and opened.read_text().strip())
+    port = httpx.URL(link).port
+    assert port > 8000 and link == site.printed_link("Create the owner's account")
+    assert httpx.get(link, timeout=60).status_code == 200
+    assert httpx.URL(site.run("user", "add", "mya").stdout.strip()).port == port
 
 
 def test_the_production_settings_pass_the_deployment_checks(site):
