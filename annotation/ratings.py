@@ -108,7 +108,7 @@ def counted_ratings(campaign: Campaign, *, with_excluded: bool = False) -> Itera
         yield Rating._make([*map(int, ids), *numbers, bool(not_applicable), bool(is_copy)])
 
 
-def repeated_ratings(campaign: Campaign, *, with_excluded: bool = False) -> Iterator[Repeat]:
+def repeated_ratings(campaign: Campaign) -> Iterator[Repeat]:
     """What a judge gave a screen, and what they gave it when it was shown again."""
     repeats = Item.objects.filter(campaign=campaign, kind=Item.Kind.REPEAT)
     if not repeats.exists():
@@ -122,11 +122,9 @@ def repeated_ratings(campaign: Campaign, *, with_excluded: bool = False) -> Iter
         places = np.column_stack([table[name][order] for name in names]).astype(np.int64)
         return zip(map(tuple, places.tolist()), table["value"][order].tolist(), strict=True)
 
-    earlier = counted_answers(campaign, with_excluded=with_excluded).filter(
-        judgement__item__in=repeats.values("original")
-    )
+    earlier = counted_answers(campaign).filter(judgement__item__in=repeats.values("original"))
     firsts = dict(rows(earlier, "judgement__item"))
-    later = _current_answers(campaign, Item.Kind.REPEAT, with_excluded)
+    later = _current_answers(campaign, Item.Kind.REPEAT, with_excluded=False)
     for place, second in rows(later, "judgement__item__original"):
         if place in firsts:
             yield Repeat._make([*place[:3], firsts[place], second])

@@ -19,10 +19,10 @@ def main() -> None:
     from evaluation.metrics.chrf import scorer
     from evaluation.metrics.features import FEATURES, Describer
     from importing.reading.formats.mqm import read_mqm
-    from importing.reading.options import Options
+    from importing.reading.options import ReadOptions
 
     file = InputFile.from_path(PUBLIC_DATA / "mqm" / "mqm_ted_ende.tsv")
-    ted = read_mqm(file, Options())
+    ted = read_mqm(file, ReadOptions())
     penalties = defaultdict(list)
     for rating in ted.ratings:
         marks = rating.marks or ()

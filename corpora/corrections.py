@@ -22,8 +22,8 @@ from corpora.models import (
     Segment,
     Translation,
 )
-from corpora.providers.options import is_storable
 from ground.errors import Conflict, InputError
+from ground.storable import is_storable
 
 About = Correction.About
 TEXTS = (About.SOURCE, About.REFERENCE, About.TRANSLATION)

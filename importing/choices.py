@@ -6,14 +6,21 @@ from typing import Any
 
 from rest_framework import serializers
 
+from annotation.fields import switch
 from annotation.formats.scores import parse_scale, parse_weights
 from corpora.datasets.editing import MAX_NAME
 from corpora.formats import limits
 from corpora.models import Dataset
 from corpora.text.languages import normalise_language
 from ground.errors import InputError
-from ground.web.inputs import Inputs
-from importing.reading.options import DECIMAL_MARKS, DIMENSIONS, ODD_SCORES, TAB_MEANINGS, Options
+from ground.web.inputs import Inputs, optional_text
+from importing.reading.options import (
+    DECIMAL_MARKS,
+    DIMENSIONS,
+    ODD_SCORES,
+    TAB_MEANINGS,
+    ReadOptions,
+)
 from importing.reading.rating_records import REPEATS
 from importing.reading.sheets.uses import ROLES
 
@@ -21,7 +28,7 @@ LONGEST_METRIC = 100
 
 
 @dataclass(frozen=True)
-class Choices(Options):
+class Choices(ReadOptions):
     """How to read the files, and where to put what they hold."""
 
     dataset: str = ""
@@ -46,18 +53,7 @@ class Choices(Options):
 
 
 def _text(label: str, help_text: str = "", longest: int = MAX_NAME, **style: str) -> Any:
-    return serializers.CharField(
-        label=label,
-        help_text=help_text,
-        max_length=longest,
-        required=False,
-        allow_blank=True,
-        style={"metavar": "NAME"} | style,
-    )
-
-
-def _flag(label: str, help_text: str = "") -> Any:
-    return serializers.BooleanField(label=label, help_text=help_text, required=False)
+    return optional_text(longest, label, help_text, style={"metavar": "NAME"} | style)
 
 
 def _one_of(label: str, choices: Mapping[str, str], blank: str = "Ask me") -> Any:
@@ -81,8 +77,8 @@ class ChoicesSerializer(Inputs):
     names = TextsByName(
         required=False, help_text="From a tab to the name of its dataset and campaign."
     )
-    replace = _flag("Replace what differs", "Without this, a file that differs is refused.")
-    add_similar = _flag("Rows that resemble stored segments are new, and not corrections")
+    replace = switch("Replace what differs", "Without this, a file that differs is refused.")
+    add_similar = switch("Rows that resemble stored segments are new, and not corrections")
 
     languages = _text("Languages", "The two codes, in either order.", 80, metavar="en,my")
     source_language = _text("Translated from", "", 50, flag="--from", metavar="LANGUAGE")
@@ -90,8 +86,8 @@ class ChoicesSerializer(Inputs):
     directions = TextsByName(
         required=False, help_text="From a tab to its direction, as in `en,my`."
     )
-    keep_languages = _flag("The languages are right, even if they look swapped")
-    keep_zawgyi = _flag("Do not convert Zawgyi")
+    keep_languages = switch("The languages are right, even if they look swapped")
+    keep_zawgyi = switch("Do not convert Zawgyi")
 
     format = _text("Format", "It is found from the files if left out.", 20)
     columns = TextsByName(
@@ -113,17 +109,17 @@ class ChoicesSerializer(Inputs):
         50,
         metavar="KIND",
     )
-    quotes_are_text = _flag("Quotation marks are part of the text, and never wrap a cell")
-    empty_is_output = _flag("An empty cell in a system’s column is its output, not a gap")
+    quotes_are_text = switch("Quotation marks are part of the text, and never wrap a cell")
+    empty_is_output = switch("An empty cell in a system’s column is its output, not a gap")
     decimal_mark = _one_of("Decimal mark", DECIMAL_MARKS)
 
     judge = _text("Judge", "Whose ratings they are, if the file does not say.")
     scale = _text("Scale", "Such as 1-5. A score outside it is refused.", 50, metavar="MIN-MAX")
-    lower_is_better = _flag("Lower scores are better")
-    nominal = _flag("The scores are categories with no order")
+    lower_is_better = switch("Lower scores are better")
+    nominal = switch("The scores are categories with no order")
     odd_scores = _one_of("Scores that lie far from all the others", ODD_SCORES)
     repeats = _one_of("If a judge gave one translation two different scores", REPEATS)
-    shared_items = _flag("Appraise’s item numbers are the test set’s segments")
+    shared_items = switch("Appraise’s item numbers are the test set’s segments")
     reference = _text("Rated system that is the human reference", metavar="SYSTEM")
     weights = serializers.ListField(
         child=serializers.CharField(max_length=300),
@@ -136,8 +132,8 @@ class ChoicesSerializer(Inputs):
     metric = _text("Metric", "Such as COMET. The file may name it.", LONGEST_METRIC)
     version = _text("Model or version", "It goes into the metric’s signature.", metavar="TEXT")
     system = _text("System", "Whose translations were scored, if the file does not say.")
-    higher_is_better = _flag("Higher scores are better")
-    without_references = _flag(
+    higher_is_better = switch("Higher scores are better")
+    without_references = switch(
         "The metric uses no references", "Its scores then outlast a correction to a reference."
     )
 

@@ -26,16 +26,11 @@ def read_paths(paths: Sequence[str]) -> list[InputFile]:
     """A folder stands for the files in it."""
     found = []
     for path in map(Path, paths):
-        inside = sorted(path.rglob("*")) if path.is_dir() else None
-        found += (
-            [path]
-            if inside is None
-            else [
-                file
-                for file in inside
-                if file.is_file() and not is_hidden(file.relative_to(path).as_posix())
-            ]
-        )
+        if path.is_dir():
+            files = filter(Path.is_file, sorted(path.rglob("*")))
+            found += [file for file in files if not is_hidden(file.relative_to(path).as_posix())]
+        else:
+            found.append(path)
     for path in found:
         check_size(path.stat().st_size, str(path))
     check_amount([path.stat().st_size for path in found])
@@ -57,7 +52,7 @@ def unpacked(files: Sequence[InputFile]) -> list[InputFile]:
                         found.append(InputFile(member.filename, stream.read(member.file_size)))
         except (zipfile.BadZipFile, zlib.error, RuntimeError, ValueError, EOFError, OSError):
             message = "The archive is damaged or has a password. Unpack it, and choose its files."
-            raise InputError(message, file=file.name) from None
+            raise file.error(message) from None
     if not found:
         raise InputError("There are no files in it.", file=files[0].name if files else "")
     names = distinct_names([file.name for file in found])

@@ -139,13 +139,9 @@ def _converted(plan: TextPlan) -> list[Summary]:
     conversions, entries = plan.conversions, plan.entries()
     columns = [("source", conversions.sources, [entry.source for entry in entries])]
     columns += [
-        (label, converted, [entry.references.get(label, "") for entry in entries])
-        for label, converted in conversions.references.items()
-        if converted
-    ]
-    columns += [
-        (name, converted, [entry.translations.get(name, "") for entry in entries])
-        for name, converted in conversions.translations.items()
+        (name, converted, [getattr(entry, side).get(name, "") for entry in entries])
+        for side in ("references", "translations")
+        for name, converted in getattr(conversions, side).items()
         if converted
     ]
     return [

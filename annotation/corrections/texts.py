@@ -24,6 +24,7 @@ from corpora.corrections import (
 )
 from corpora.findings.checking import lock_dataset
 from corpora.models import Dataset
+from ground.batching import batched_by
 from ground.errors import Conflict, InputError
 from ground.phrases import counted
 
@@ -103,17 +104,7 @@ def require_confirmation(ratings: int, confirmed: int) -> None:
 
 def _in_batches(changes: Sequence[Change]) -> Iterator[list[Change]]:
     """A segment's changes stay together, so that no screen is built for a half-corrected one."""
-    by_segment = defaultdict(list)
-    for change in changes:
-        by_segment[change.segment].append(change)
-    batch: list[Change] = []
-    for own in by_segment.values():
-        batch += own
-        if len(batch) >= CHANGES_PER_BATCH:
-            yield batch
-            batch = []
-    if batch:
-        yield batch
+    return batched_by(changes, lambda change: change.segment, CHANGES_PER_BATCH)
 
 
 def _screens_touched(

@@ -4,9 +4,9 @@ from annotation.workspace.keyboards import in_unicode
 from corpora.corrections import TEXTS, About, Change, Place, stored_values
 from corpora.formats.limits import MAX_NAME_CHARACTERS
 from corpora.models import Segment
-from corpora.providers.options import is_storable
 from corpora.text.languages import is_burmese
 from ground.errors import InputError
+from ground.storable import is_storable
 
 EDITABLE = (*TEXTS, About.TAG, About.DOCUMENT)
 

@@ -28,12 +28,11 @@ from annotation.models import Answer, Campaign
 from corpora.corrections import TEXTS, About, Change, Outdated
 from corpora.findings.columns import column_named
 from corpora.models import Dataset, Segment
-from ground.accounts.access import signed_in_user
 from ground.accounts.models import Role
 from ground.accounts.routes import form_action, form_page, read_page
 from ground.errors import InputError
 from ground.phrases import counted
-from ground.web.forms import errors_shown_on, local_address, posted
+from ground.web.forms import errors_shown_on, local_address, posted, whole_number
 from ground.web.inputs import InputsForm
 from ground.web.paging import page_of
 
@@ -44,18 +43,21 @@ def correct_text(request: HttpRequest, segment: Segment) -> HttpResponse:
     dataset, about = segment.dataset, request.GET.get("about", About.SOURCE)
     if about not in TEXTS:
         raise Http404
-    system_id, name = _number(request.GET.get("system", "")), request.GET.get("name", "")
+    system_id, name = (
+        whole_number(request.GET.get("system", "")) or None,
+        request.GET.get("name", ""),
+    )
     place = segment.pk, about, system_id, name
     stored = stored_value(segment, place)
     back = _back(request, reverse("segment", args=[segment.pk]))
     form = TextForm(posted(request), segment, place, stored)
-    if version := _number(request.GET.get("version", "")):
+    if version := whole_number(request.GET.get("version", "")):
         form.initial["value"] = get_object_or_404(segment.corrections, pk=version).before
     if form.is_valid():
         with errors_shown_on(form):
             changes, confirmed = form.changes(), form.cleaned_data["ratings"] or 0
             try:
-                lost = correct(dataset, changes, by=_author(request), confirmed=confirmed)
+                lost = correct(dataset, changes, by=str(request.user), confirmed=confirmed)
                 messages.success(request, _outcome(changes, lost))
                 return redirect(back)
             except Unconfirmed:
@@ -83,7 +85,7 @@ def correct_labels(request: HttpRequest, segment: Segment) -> HttpResponse:
     if form.is_valid():
         with errors_shown_on(form):
             changes = form.changes()
-            correct(segment.dataset, changes, by=_author(request))
+            correct(segment.dataset, changes, by=str(request.user))
             messages.success(request, _outcome(changes, 0))
             return redirect(back)
     return _render(request, "labels", form, back, dataset=segment.dataset, segment=segment)
@@ -99,7 +101,7 @@ def correct_score(request: HttpRequest, segment: Segment, answer_id: int) -> Htt
     form.fields["value"].widget.attrs["autofocus"] = True
     if form.is_valid():
         with errors_shown_on(form):
-            scores.correct_score(answer, by=_author(request), **form.cleaned_data)
+            scores.correct_score(answer, by=str(request.user), **form.cleaned_data)
             messages.success(request, "Saved. The earlier score is in the history.")
             return redirect(back)
     context = {"dataset": segment.dataset, "segment": segment, "answer": answer}
@@ -114,7 +116,7 @@ def change_segments(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     if action not in segments.ACTIONS:
         return redirect(back)
     try:
-        ids = {*filter(None, map(_number, listed.split(",")))}
+        ids = {*filter(None, map(whole_number, listed.split(",")))}
         chosen = segments.chosen_segments(dataset, list(ids), action)
     except InputError as error:
         messages.error(request, str(error))
@@ -126,7 +128,7 @@ def change_segments(request: HttpRequest, dataset: Dataset) -> HttpResponse:
         note, confirmed = form.cleaned_data["note"], form.cleaned_data["ratings"] or 0
         try:
             segments.change_segments(
-                dataset, chosen, action, by=_author(request), confirmed=confirmed, note=note
+                dataset, chosen, action, by=str(request.user), confirmed=confirmed, note=note
             )
             done = {"set-aside": "Set aside", "bring-back": "Brought back", "delete": "Deleted"}
             messages.success(request, f"{done[action]} {counted(len(chosen), 'segment')}.")
@@ -146,7 +148,7 @@ def change_zawgyi(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     form = InputsForm(ZawgyiChangeSerializer, posted(request))
     if not form.is_valid():
         return redirect(back)
-    given, by = form.cleaned_data, _author(request)
+    given, by = form.cleaned_data, str(request.user)
     column, action = column_named(dataset, given["about"]), given["change"]
     confirmed = given["ratings"] or 0
     try:
@@ -212,13 +214,5 @@ def _outcome(changes: list[Change], lost: int) -> str:
     return " ".join(parts)
 
 
-def _author(request: HttpRequest) -> str:
-    return signed_in_user(request).username
-
-
 def _back(request: HttpRequest, default: str) -> str:
     return local_address(request.GET.get("next", ""), default)
-
-
-def _number(given: str) -> int | None:
-    return int(given) if given.isdecimal() and len(given) < 19 else None

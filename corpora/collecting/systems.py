@@ -10,9 +10,9 @@ from corpora.corrections import About, Change, real_changes, store_changes
 from corpora.fetching.plans import last_segment_of, new_system_name
 from corpora.formats.limits import MAX_CHARACTERS
 from corpora.models import Dataset, Segment, System, Translation
-from corpora.providers.options import is_storable
 from ground.batching import batched
 from ground.errors import InputError
+from ground.storable import is_storable
 
 SUGGESTED_NAMES = ("Facebook", "Bing Standard", "Bing Formal", "Bing Casual")
 

@@ -20,7 +20,7 @@ from ground.accounts.models import Role
 from ground.accounts.routes import form_page, read_page
 from ground.errors import InputError
 from ground.tables.writers import FORMATS
-from ground.web.forms import errors_shown_on, posted
+from ground.web.forms import errors_shown_on, posted, whole_number
 from ground.web.inputs import InputsForm
 
 
@@ -49,10 +49,10 @@ def step(request: HttpRequest, system: System) -> HttpResponse:
         return redirect("dataset-collect", system.dataset_id)
     segments, remaining = system.dataset.segments, systems.untranslated(system)
     segment: Segment | None
-    if at := _position(request, "at"):
+    if at := whole_number(request.GET.get("at", "")):
         segment = get_object_or_404(segments, position=at)
     else:
-        segment = remaining.filter(position__gt=_position(request, "after")).first()
+        segment = remaining.filter(position__gt=whole_number(request.GET.get("after", ""))).first()
     saved_texts = system.translations.values_list("text", flat=True)
     saved = segment and saved_texts.filter(segment=segment).first()
     typed, by = request.POST.get("translation"), signed_in_user(request).username
@@ -124,8 +124,3 @@ def download_sheet(request: HttpRequest, system: System, extension: str) -> Stre
         content_type=writer.content_type,
         headers={"Content-Disposition": content_disposition_header(True, name)},
     )
-
-
-def _position(request: HttpRequest, name: str) -> int:
-    given = request.GET.get(name, "")
-    return int(given) if given.isdecimal() and len(given) < 10 else 0

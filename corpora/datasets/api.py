@@ -1,16 +1,19 @@
 from typing import Any
 
+from django.forms import RadioSelect
 from drf_spectacular.utils import OpenApiParameter
-from rest_framework import generics, serializers
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from corpora.datasets import deleting, editing
 from corpora.datasets.contents import counts_of, systems_of
 from corpora.models import Dataset, System
-from ground.accounts.access import fetch
 from ground.accounts.endpoints import Given, Pager, operation, resource
 from ground.accounts.models import Project
+from ground.web.api import validated
+
+VARIETY_HELP = "A register or regional variety, such as literary, spoken or pt-BR."
 
 
 class DatasetSerializer(serializers.ModelSerializer[Dataset]):
@@ -21,6 +24,24 @@ class DatasetSerializer(serializers.ModelSerializer[Dataset]):
             *("id", "name", "origin", "licence", "seen_in_training", "is_model_written"),
             *read_only_fields,
         )
+        extra_kwargs = {
+            "origin": {
+                "help_text": "Where the text comes from, and who translated the references.",
+                "style": {"rows": 3},
+            },
+            "licence": {"help_text": "Such as CC BY 4.0."},
+            "seen_in_training": {
+                "label": "Could the systems have been trained on this text?",
+                "help_text": "Public corpora such as ALT may be in a system's training data, "
+                "which raises its scores.",
+                "initial": Dataset.SeenInTraining.UNKNOWN,
+                "style": {"widget": RadioSelect},
+            },
+            "is_model_written": {
+                "label": "A language model wrote this text",
+                "help_text": "Pages and exports then say so.",
+            },
+        }
 
 
 class DatasetDetailSerializer(DatasetSerializer):
@@ -41,6 +62,13 @@ class SystemSerializer(serializers.ModelSerializer[System]):
         model = System
         read_only_fields = ("provider", "model", "options", "created_at")
         fields = ("id", "name", "variety", "kind", "translated", *read_only_fields)
+        extra_kwargs = {
+            "name": {"help_text": "Judges never see it."},
+            "variety": {
+                "label": "Variety that it was asked for",
+                "help_text": f"Optional. {VARIETY_HELP}",
+            },
+        }
 
 
 class ReferenceSetSerializer(serializers.Serializer[Any]):
@@ -58,15 +86,15 @@ class DatasetList(APIView):
 
 
 @resource("datasets/{dataset_id}/", "api-dataset")
-class OneDataset(generics.RetrieveUpdateAPIView[Dataset]):
-    serializer_class = DatasetDetailSerializer
-    http_method_names = ["get", "patch", "delete"]
+class OneDataset(APIView):
+    @operation(responses=DatasetDetailSerializer)
+    def get(self, dataset: Dataset) -> Dataset:
+        return dataset
 
-    def get_object(self) -> Dataset:
-        return fetch(self.request, Dataset, self.kwargs["dataset_id"])
-
-    def perform_update(self, serializer: Any) -> None:
-        editing.update_dataset(serializer.instance, **serializer.validated_data)
+    @operation(request=DatasetDetailSerializer, responses=DatasetDetailSerializer)
+    def patch(self, request: Request, dataset: Dataset) -> Dataset:
+        editing.update_dataset(dataset, **validated(DatasetDetailSerializer, request, partial=True))
+        return dataset
 
     @operation(
         parameters=[OpenApiParameter("confirm", description="Its name, where it has ratings.")]
@@ -83,19 +111,19 @@ class SystemList(APIView):
 
 
 @resource("systems/{system_id}/", "api-system")
-class OneSystem(generics.RetrieveUpdateDestroyAPIView[System]):
-    serializer_class = SystemSerializer
-    http_method_names = ["get", "patch", "delete"]
-
-    def get_object(self) -> System:
-        system = fetch(self.request, System, self.kwargs["system_id"])
+class OneSystem(APIView):
+    @operation(responses=SystemSerializer)
+    def get(self, system: System) -> System:
         return systems_of(system.dataset).get(pk=system.pk)
 
-    def perform_update(self, serializer: Any) -> None:
-        editing.update_system(serializer.instance, **serializer.validated_data)
+    @operation(request=SystemSerializer, responses=SystemSerializer)
+    def patch(self, request: Request, system: System) -> System:
+        editing.update_system(system, **validated(SystemSerializer, request, partial=True))
+        return systems_of(system.dataset).get(pk=system.pk)
 
-    def perform_destroy(self, instance: System) -> None:
-        deleting.delete_system(instance)
+    @operation()
+    def delete(self, system: System) -> None:
+        deleting.delete_system(system)
 
 
 @resource("datasets/{dataset_id}/reference-sets/", "api-reference-sets")

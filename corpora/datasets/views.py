@@ -1,17 +1,17 @@
-from copy import copy
-
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from corpora.datasets import deleting, editing
+from corpora.datasets.api import VARIETY_HELP, DatasetSerializer, SystemSerializer
 from corpora.datasets.contents import counts_of, systems_of
-from corpora.datasets.forms import VARIETY_HELP, DatasetForm, ReferenceVarietiesForm, SystemForm
+from corpora.datasets.forms import ReferenceVarietiesForm
 from corpora.models import Dataset, System
 from ground.accounts.models import Role
 from ground.accounts.routes import form_page, read_page
 from ground.errors import InputError
 from ground.web.forms import errors_shown_on, posted
+from ground.web.inputs import InputsForm
 
 
 @read_page("datasets/{dataset_id}/", "dataset")
@@ -28,8 +28,9 @@ def show_dataset(request: HttpRequest, dataset: Dataset) -> HttpResponse:
 @form_page("datasets/{dataset_id}/settings/", "dataset-settings", Role.EDITOR)
 def dataset_settings(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     is_about_varieties = "varieties" in request.POST
-    # A model form writes what was typed onto its instance, which the heading must not show.
-    form = DatasetForm(None if is_about_varieties else posted(request), instance=copy(dataset))
+    form = InputsForm(
+        DatasetSerializer, None if is_about_varieties else posted(request), of=dataset
+    )
     sets = editing.reference_sets(dataset)
     varieties = ReferenceVarietiesForm(sets, request.POST if is_about_varieties else None)
     with errors_shown_on(varieties if is_about_varieties else form):
@@ -71,7 +72,7 @@ def system_settings(request: HttpRequest, system: System) -> HttpResponse:
         deleting.delete_system(system)
         messages.success(request, f"“{system.name}” is deleted.")
         return redirect("dataset", system.dataset_id)
-    form = SystemForm(posted(request), instance=copy(system))
+    form = InputsForm(SystemSerializer, posted(request), of=system)
     if form.is_valid():
         with errors_shown_on(form):
             editing.update_system(system, **form.cleaned_data)

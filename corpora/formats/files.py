@@ -36,6 +36,9 @@ class InputFile:
     def pasted(cls, text: str) -> "InputFile":
         return cls(PASTED, text.encode("utf-8", "surrogatepass"))
 
+    def error(self, message: str, row: int | None = None) -> InputError:
+        return InputError(message, file=self.name, row=row)
+
     @property
     def is_pasted(self) -> bool:
         return self.name == PASTED
@@ -75,16 +78,14 @@ def decode(file: InputFile) -> str:
     try:
         text: str = webencodings.decode(file.data, "utf-8", errors="strict")[0]
     except UnicodeDecodeError as error:
-        raise InputError(
+        raise file.error(
             f"The file is not UTF-8 or UTF-16 text. {SAVE_AS_UNICODE}",
-            file=file.name,
-            row=error.object.count(b"\n", 0, error.start) + 1,
+            error.object.count(b"\n", 0, error.start) + 1,
         ) from None
     if (position := text.find("\0")) >= 0:
-        raise InputError(
+        raise file.error(
             f"There is a NUL character, so the file is damaged or not text. {SAVE_AS_UNICODE}",
-            file=file.name,
-            row=text.count("\n", 0, position) + 1,
+            text.count("\n", 0, position) + 1,
         )
     return text
 
@@ -128,11 +129,10 @@ def read_aligned(files: Sequence[InputFile]) -> list[list[str]]:
     if len({len(lines) for lines in filled}) == 1:
         return filled
     odd = next(index for index, length in enumerate(lengths) if length != lengths[0])
-    raise InputError(
+    raise files[odd].error(
         f"The line counts differ: this file has {lengths[odd]:,} lines and {files[0].name} has "
         f"{lengths[0]:,}. Each needs one line for every segment.",
-        file=files[odd].name,
-        row=min(lengths[odd], lengths[0]) + 1,
+        min(lengths[odd], lengths[0]) + 1,
     )
 
 
@@ -144,11 +144,10 @@ def read_exactly(file: InputFile, count: int) -> list[str]:
         return lines[:count]
     if len(filled := [line for line in lines if line]) == count:
         return filled
-    raise InputError(
+    raise file.error(
         f"The line counts differ: there are {length:,} lines for {count:,} segments. "
         "Give one line for every segment, in order.",
-        file=file.name,
-        row=min(length, count) + 1,
+        min(length, count) + 1,
     )
 
 

@@ -90,7 +90,7 @@ def read_tabs(file: InputFile, known: Known, *, quotes_are_text: bool = False) -
         sheets = read_sheets(file).items()
         tabs = [Tab(file.name, rows, name) for name, cells in sheets if (rows := _numbered(cells))]
         if not tabs:
-            raise InputError("The spreadsheet is empty.", file=file.name)
+            raise file.error("The spreadsheet is empty.")
         return tabs
     text = decode(file)
     if file.suffix in (".jsonl", ".ndjson", ".json") or _JSON_START.match(text):
@@ -103,7 +103,7 @@ def read_tabs(file: InputFile, known: Known, *, quotes_are_text: bool = False) -
         del text
         tab = _from_lines(lines, file, known, quotes_are_text)
     if not tab.rows and not tab.keys:
-        raise InputError("The file is empty.", file=file.name)
+        raise file.error("The file is empty.")
     return [tab]
 
 

@@ -9,8 +9,8 @@ from corpora.formats import limits
 from corpora.formats.files import check_row_count
 from corpora.formats.headers import normalise_header
 from ground.errors import InputError
+from ground.storable import UNSTORABLE
 
-NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _BETWEEN_VALUES = re.compile(r"[\s,\ufeff]*")
 
 
@@ -33,7 +33,7 @@ def read_objects(text: str, name: str) -> tuple[list[str], list[tuple[int, list[
             raise InputError('Each row must be an object: {"source": "…"}.', file=name, row=row)
         cells: dict[int, str] = {}
         for key, cell in _flatten("", value):
-            if NOT_TEXT.search(key + cell):
+            if UNSTORABLE.search(key + cell):
                 raise InputError("There is a NUL or half of a character.", file=name, row=row)
             if key not in spellings:
                 spellings[key] = columns.setdefault(normalise_header(key), len(columns))

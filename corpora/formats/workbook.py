@@ -27,18 +27,13 @@ def is_workbook(file: InputFile) -> bool:
 def read_sheets(file: InputFile) -> dict[str, list[list[str]]]:
     """Every visible sheet's rows, from the first row, as text."""
     if file.data.startswith(_OLD_OFFICE):
-        raise InputError(
-            "This is an old XLS file, or has a password. Save it as XLSX without one.",
-            file=file.name,
-        )
+        raise file.error("This is an old XLS file, or has a password. Save it as XLSX without one.")
     try:
         return _load(file)
     except InputError as error:
-        raise InputError(error.message, file=file.name, row=error.row) from None
+        raise file.error(error.message, error.row) from None
     except _DAMAGE:
-        raise InputError(
-            "The file is damaged, or is not an XLSX or ODS spreadsheet.", file=file.name
-        ) from None
+        raise file.error("The file is damaged, or is not an XLSX or ODS spreadsheet.") from None
 
 
 def _load(file: InputFile) -> dict[str, list[list[str]]]:

@@ -15,8 +15,9 @@ from corpora.providers.failures import (
     TooLarge,
 )
 from corpora.providers.language_codes import Codes, service_code
-from corpora.providers.options import Option, is_storable
+from corpora.providers.options import Option
 from corpora.providers.transport import Connection, Reply, Transport, scrub
+from ground.storable import is_storable
 
 
 class Source(NamedTuple):

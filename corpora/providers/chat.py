@@ -7,10 +7,11 @@ from typing import Any
 
 from corpora.providers.base import Failure, Limits, Result, Source, WebProvider
 from corpora.providers.failures import Rejected, ServiceError, Stop
-from corpora.providers.options import Option, is_storable
+from corpora.providers.options import Option
 from corpora.providers.reasoning import answer_in
 from corpora.providers.transport import Reply
 from corpora.text.languages import is_burmese, language_name
+from ground.storable import is_storable
 
 PROMPT = (
     "You are a professional translator. Translate each message from {source_language} into "

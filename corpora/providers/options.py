@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ground.errors import InputError
+from ground.storable import is_storable
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,3 @@ def parse_options(options: Sequence[Option], given: Mapping[str, object]) -> dic
         offered = f"Its options are {', '.join(names)}." if names else "It has none."
         raise InputError(f"This service has no option {unknown[0]!r}. {offered}")
     return {option.name: option.parse(given.get(option.name)) for option in options}
-
-
-def is_storable(text: str) -> bool:
-    """JSON can carry a NUL or half a surrogate pair, but a database cannot."""
-    return not any(c == "\0" or "\ud800" <= c <= "\udfff" for c in text)

@@ -1,16 +1,16 @@
-from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter
-from rest_framework import generics, serializers
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
 from daing.projects.deleting import delete_project
-from ground.accounts.access import fetch, signed_in_user
+from ground.accounts.access import signed_in_user
 from ground.accounts.endpoints import Given, Pager, endpoint, operation, resource
 from ground.accounts.links import invitation_link, live_links
 from ground.accounts.members import change_role, create_project
 from ground.accounts.models import AccessLink, Membership, Project, Role
+from ground.web.api import validated
 from ground.web.inputs import Inputs
 from ground.web.links import absolute_url
 
@@ -46,28 +46,30 @@ class InvitedSerializer(Inputs):
 
 
 @resource("projects/", "api-projects")
-class Projects(generics.ListCreateAPIView[Project]):
+class Projects(APIView):
     """Your projects."""
 
-    serializer_class = ProjectSerializer
-    queryset = Project.objects.none()
+    @operation(responses=ProjectSerializer(many=True))
+    def get(self, request: Request, page: Pager) -> list[Project]:
+        own = Project.objects.filter(memberships__user=signed_in_user(request))
+        return page(own.order_by("pk"))
 
-    def get_queryset(self) -> QuerySet[Project]:
-        return Project.objects.filter(memberships__user=signed_in_user(self.request)).order_by("pk")
-
-    def perform_create(self, serializer: serializers.BaseSerializer[Project]) -> None:
-        owner = signed_in_user(self.request)
-        serializer.instance = create_project(owner, **serializer.validated_data)
+    @operation(request=ProjectSerializer, responses={201: ProjectSerializer})
+    def post(self, request: Request, given: Given) -> Project:
+        return create_project(signed_in_user(request), **given)
 
 
 @resource("projects/{project_id}/", "api-project")
-class OneProject(generics.RetrieveUpdateAPIView[Project]):
-    serializer_class = ProjectSerializer
-    http_method_names = ["get", "patch", "delete"]
+class OneProject(APIView):
+    @operation(responses=ProjectSerializer)
+    def get(self, project: Project) -> Project:
+        return project
 
-    def get_object(self) -> Project:
-        role = None if self.request.method == "GET" else Role.OWNER
-        return fetch(self.request, Project, self.kwargs["project_id"], role)
+    @operation(request=ProjectSerializer, responses=ProjectSerializer, role=Role.OWNER)
+    def patch(self, request: Request, project: Project) -> Project:
+        row = Project.objects.filter(pk=project.pk)
+        row.update(**validated(ProjectSerializer, request, partial=True))
+        return row.get()
 
     @operation(
         parameters=[OpenApiParameter("confirm", required=True, description="The project's name.")],
@@ -84,7 +86,7 @@ def members(project: Project, page: Pager) -> list[Membership]:
 
 
 @resource("projects/{project_id}/members/{member_id}/", "api-member")
-class Member(APIView):
+class OneMember(APIView):
     @operation(request=MemberSerializer, responses=MemberSerializer, role=Role.OWNER)
     def put(self, request: Request, project: Project, member: Membership) -> Membership:
         change_role(member, MemberSerializer().run_validation(request.data)["role"])

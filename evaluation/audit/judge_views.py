@@ -14,6 +14,7 @@ from evaluation.audit.decisions import LONGEST_NOTE, UNDO
 from evaluation.audit.queue import entries
 from ground.accounts.routes import form_page
 from ground.errors import InputError
+from ground.web.forms import whole_number
 
 
 @form_page("j/<token>/audit/", "judge-audit")
@@ -25,7 +26,7 @@ def judge_audit(request: HttpRequest, judge: Judge) -> HttpResponse:
     if judging.needs_consent(judge):
         return _ask_consent(request, judge)
 
-    skipped = _skipped(request)
+    skipped = whole_number(request.GET.get("skip", ""))
     error = ""
     if request.method == "POST":
         try:
@@ -64,11 +65,6 @@ def _ask_consent(request: HttpRequest, judge: Judge) -> HttpResponse:
         "warning": campaign_text(judge.campaign, "content_warning"),
     }
     return render(request, "audit/judge.html", context)
-
-
-def _skipped(request: HttpRequest) -> int:
-    typed = request.GET.get("skip", "")
-    return int(typed) if typed.isdecimal() and len(typed) < 10 else 0
 
 
 def _save(request: HttpRequest, judge: Judge) -> str:

@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from corpora.findings.reviewing import remove_review
 from corpora.models import Dataset, Review, Segment
-from evaluation.browser.comparing import Comparison, compare
+from evaluation.browser.comparing import ShownComparison, compare
 from evaluation.browser.filtering import matching_ids
 from evaluation.browser.forms import FilterForm, FilterSerializer
 from evaluation.browser.listing import ShownSegment, load_segments
@@ -147,7 +147,7 @@ def one_segment(segment: Segment) -> dict[str, Any]:
     parameters=[OpenApiParameter("against", description="`system:ID` or `reference:ID`.")],
     responses=SegmentComparisonSerializer,
 )
-def segment_differences(request: Request, segment: Segment) -> Comparison:
+def segment_differences(request: Request, segment: Segment) -> ShownComparison:
     """How each system's translation differs from a reference, or from another system's."""
     [shown] = load_segments(segment.dataset, [segment.pk])
     if found := compare(shown, request.query_params.get("against", "")):

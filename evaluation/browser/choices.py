@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from annotation.kinds.registry import kind_of
 from annotation.models import Criterion
 from corpora.findings.labels import KINDS
 from corpora.models import Dataset
@@ -35,10 +36,9 @@ def finding_choices() -> Choices:
 
 
 def score_choices(dataset: Dataset) -> Choices:
-    criteria = Criterion.objects.filter(
-        campaign__dataset=dataset, kind__in=("scale", "rank"), is_nominal=False
-    ).order_by("campaign_id", "position")
+    criteria = Criterion.objects.filter(campaign__dataset=dataset, is_nominal=False)
     return [(metric.key, metric.label) for metric in dataset_metrics(dataset)] + [
-        (f"{RATING}{pk}", f"{name} ({campaign})")
-        for pk, name, campaign in criteria.values_list("pk", "name", "campaign__name")
+        (f"{RATING}{criterion.pk}", f"{criterion.name} ({criterion.campaign.name})")
+        for criterion in criteria.select_related("campaign").order_by("campaign_id", "position")
+        if kind_of(criterion).has_typed_score
     ]

@@ -13,7 +13,7 @@ class Version(NamedTuple):
     text: str
 
 
-class Difference(NamedTuple):
+class ShownDifference(NamedTuple):
     name: str
     pieces: list[Piece]
 
@@ -22,13 +22,13 @@ class Difference(NamedTuple):
         return all(piece.change == SAME for piece in self.pieces)
 
 
-class Comparison(NamedTuple):
+class ShownComparison(NamedTuple):
     against: Version
     choices: list[Version]
-    differences: list[Difference]
+    differences: list[ShownDifference]
 
 
-def compare(shown: ShownSegment, against: str = "") -> Comparison | None:
+def compare(shown: ShownSegment, against: str = "") -> ShownComparison | None:
     """`against` is a version's key. The default is the first reference, or else a system."""
     references = [row.reference for row in shown.references]
     systems = [
@@ -47,5 +47,5 @@ def compare(shown: ShownSegment, against: str = "") -> Comparison | None:
     if base is None:
         known = ", ".join(choice.key for choice in choices)
         raise InputError(f"This segment has no text “{against}”. Choose from {known}.")
-    found = [Difference(s.name, differences(base.text, s.text)) for s in systems if s != base]
-    return Comparison(base, choices, found)
+    found = [ShownDifference(s.name, differences(base.text, s.text)) for s in systems if s != base]
+    return ShownComparison(base, choices, found)

@@ -9,13 +9,14 @@ from corpora.findings.reviewing import texts_digest
 from corpora.findings.reviews import reviews_in_force
 from corpora.models import Dataset, Finding, Reference, Review, Segment, Translation
 from evaluation.browser.reviews import tag_label
-from evaluation.frames.scores import dataset_metrics, score_rows
+from evaluation.frames.scores import dataset_metrics, scores_of_segments
+from ground.tables import Cell
 
 
 class ShownScore(NamedTuple):
     metric: str
     label: str
-    value: float
+    value: Cell
     digits: int
 
 
@@ -92,29 +93,15 @@ def load_segments(
         own = shown[reference.segment_id]
         found = about(own.segment, reference.text, reference.pk)
         own.references.append(ShownReference(*found, reference))
-    scores = _scores(dataset, ids, metric)
+    metrics = [m for m in dataset_metrics(dataset) if m.is_current and metric in (None, m.key)]
+    scores = scores_of_segments(metrics, ids)
     translations = Translation.objects.filter(segment__in=ids).select_related("system")
     for row in (translations.filter(system=system) if system else translations).order_by("system"):
         own = shown[row.segment_id]
         found = about(own.segment, row.text, system=row.system_id)
-        own.translations.append(
-            ShownTranslation(*found, row, scores[row.segment_id, row.system_id])
-        )
+        values = scores.get((row.segment_id, row.system_id), {})
+        scored = [
+            ShownScore(m.key, m.label, values[m.key], m.digits) for m in metrics if m.key in values
+        ]
+        own.translations.append(ShownTranslation(*found, row, scored))
     return [shown[pk] for pk in ids if pk in shown]
-
-
-def _scores(
-    dataset: Dataset, ids: Sequence[int], key: str | None
-) -> dict[tuple[int, int], list[ShownScore]]:
-    metrics = {metric.pk: metric for metric in dataset_metrics(dataset)}
-    places = {pk: place for place, pk in enumerate(metrics)}
-    # Naming the systems lets the database use the whole of its index.
-    rows = score_rows(dataset, key).filter(system__in=dataset.systems.values("id"), segment__in=ids)
-    found = [
-        row for row in rows.values_list("metric", "segment", "system", "value") if row[0] in places
-    ]
-    scores = defaultdict(list)
-    for pk, segment, system, value in sorted(found, key=lambda row: places[row[0]]):
-        metric = metrics[pk]
-        scores[segment, system].append(ShownScore(metric.key, metric.label, value, metric.digits))
-    return scores

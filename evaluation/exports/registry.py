@@ -16,7 +16,7 @@ from evaluation.frames.studies import Study
 from evaluation.scoring.freshness import refresh_scores
 from evaluation.tables import of_campaigns as results
 from evaluation.tables import of_datasets as scoring
-from evaluation.tables.combining import Named, mapped, of_each, stacked
+from evaluation.tables.combining import Named, of_each, stacked
 from evaluation.tables.labels import Subject, campaigns_in, datasets_of, labelled
 from evaluation.unknown_words import tables as unknown_words
 from ground.errors import InputError
@@ -93,6 +93,6 @@ def _stacked(study: Study, name: str, options: Options, *, is_of_datasets: bool)
     def build(member: Member) -> Table:
         if (own := member.own_options(options)) is None:
             raise InputError("No campaign has the criterion or system that the options name.")
-        return mapped(build_table(member.frame.campaign, name, own), member.renamed)
+        return build_table(member.frame.campaign, name, own).mapped(member.renamed)
 
     return stacked([Named(m.frame.campaign.name, table) for m, table in of_each(members, build)])

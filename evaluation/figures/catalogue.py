@@ -22,19 +22,19 @@ SLICES = ("tag", "register", "length", "finding")
 BURMESE_FONT = settings.ASSETS_DIR / "static/vendor/noto-sans-myanmar/regular.woff2"
 
 
-class Kind(NamedTuple):
+class FigureKind(NamedTuple):
     title: str
     pick: Callable[[GetTable, Criterion, Options], Sketch]
     is_per_criterion: bool = True
 
 
 FIGURES = {
-    "scores": Kind("Scores with intervals", picking.scores),
-    "distribution": Kind("Distribution of ratings", picking.distribution),
-    "head-to-head": Kind("Head to head", picking.head_to_head),
-    "agreement": Kind("Agreement between judges", picking.agreement),
-    "metrics": Kind("Metric against the judges", picking.metrics),
-    "errors": Kind("Error profile", picking.errors, is_per_criterion=False),
+    "scores": FigureKind("Scores with intervals", picking.scores),
+    "distribution": FigureKind("Distribution of ratings", picking.distribution),
+    "head-to-head": FigureKind("Head to head", picking.head_to_head),
+    "agreement": FigureKind("Agreement between judges", picking.agreement),
+    "metrics": FigureKind("Metric against the judges", picking.metrics),
+    "errors": FigureKind("Error profile", picking.errors, is_per_criterion=False),
 }
 
 

@@ -28,7 +28,7 @@ class SystemScore(NamedTuple):
     n: int
 
 
-class Comparison(NamedTuple):
+class MetricComparison(NamedTuple):
     n: int
     documents: int
     note: str
@@ -72,10 +72,12 @@ class Comparer:
         self.settings = settings
         self.bootstraps: dict[bytes, Bootstrap] = {}
 
-    def compare(self, metric: DatasetMetric, counts: Mapping[int, SystemCounts]) -> Comparison:
+    def compare(
+        self, metric: DatasetMetric, counts: Mapping[int, SystemCounts]
+    ) -> MetricComparison:
         shared = shared_segments(counts.values())
         if not len(shared):
-            return Comparison(0, 0, NOTHING_SHARED, {}, {})
+            return MetricComparison(0, 0, NOTHING_SHARED, {}, {})
         bootstrap = self.bootstrap(shared)
         formula = formula_of(metric, self.settings)
         scores = {id_: bootstrap.score(own.on(shared), formula) for id_, own in counts.items()}
@@ -96,7 +98,7 @@ class Comparer:
             for pair, gap in gaps.items()
         }
         estimates = {id_: estimate(id_) for id_ in order}
-        return Comparison(
+        return MetricComparison(
             len(shared), bootstrap.documents, bootstrap.shortage, estimates, differences
         )
 

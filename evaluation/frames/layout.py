@@ -16,7 +16,7 @@ from ground.derived.store import Derived
 
 
 @dataclass(frozen=True)
-class Layout:
+class SegmentLayout:
     ids: Ints
     """The ids are in ascending order, as are those of each tag."""
     clusters: Ints
@@ -29,7 +29,7 @@ class Layout:
         return self.clusters[np.searchsorted(self.ids, segments)]
 
 
-def _read_layout(dataset: Dataset) -> Layout:
+def _read_layout(dataset: Dataset) -> SegmentLayout:
     found: dict[str, list[int]] = defaultdict(list, ids=[], clusters=[], lengths=[])
     # Most segments repeat a few sets of tags, so each set is decoded once.
     tags_in = cache(lambda text: {f"{name}:{value}" for name, value in json.loads(text).items()})
@@ -42,7 +42,7 @@ def _read_layout(dataset: Dataset) -> Layout:
         for tag in tags_in(tags):
             found[tag].append(segment)
     arrays = {name: np.array(numbers, dtype=np.int64) for name, numbers in found.items()}
-    return Layout(arrays.pop("ids"), arrays.pop("clusters"), arrays.pop("lengths"), arrays)
+    return SegmentLayout(arrays.pop("ids"), arrays.pop("clusters"), arrays.pop("lengths"), arrays)
 
 
 def size_of(dataset: Dataset) -> int:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple, cast
 
 from corpora.models import Dataset
-from evaluation.frames.comparing import Comparer, Comparison, without_unfinished
+from evaluation.frames.comparing import Comparer, MetricComparison, without_unfinished
 from evaluation.frames.layout import size_of
 from evaluation.frames.metric_selection import SELECTING_OPTIONS, select
 from evaluation.frames.packed_scores import SCORES, read_counts
@@ -34,7 +34,7 @@ Results = dict[tuple[str, str], Any]
 
 
 class MetricSummary(NamedTuple):
-    comparisons: dict[str, Comparison]
+    comparisons: dict[str, MetricComparison]
     """There is one for each set of references that has scores."""
     varieties: list[Record]
     set_apart: dict[int, int]

@@ -52,7 +52,7 @@ class Matches(APIView):
         return {"matches": matches_of(project)}
 
 
-class Group(NamedTuple):
+class SameName(NamedTuple):
     name: str
     members: list[Matched]
     campaigns: int
@@ -81,8 +81,8 @@ def page(request: HttpRequest, project: Project) -> HttpResponse:
     return render(request, "results/matches.html", context)
 
 
-def _group(name: str, members: list[Matched]) -> Group:
-    return Group(name, members, sum(len(member.campaigns) for member in members))
+def _group(name: str, members: list[Matched]) -> SameName:
+    return SameName(name, members, sum(len(member.campaigns) for member in members))
 
 
 def _typed(request: HttpRequest) -> list[Given]:

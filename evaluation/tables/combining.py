@@ -7,14 +7,13 @@ from functools import partial
 from statistics import fmean
 from typing import Any, NamedTuple, TypeVar
 
-from evaluation.frames.options import interval_sentence
 from evaluation.frames.selection import Selection, StudySelection
 from evaluation.stats.intervals import Estimate
 from evaluation.stats.means import mean_of_estimates
 from evaluation.tables.agreement import agreement, meaning
-from evaluation.tables.columns import CAMPAIGN, cells, label_of, results_table, with_criterion_names
-from evaluation.tables.metric_scores import free_key, human_summary, summary
-from evaluation.tables.scores import coverage_note, direction_notes, pooling_notes
+from evaluation.tables.columns import CAMPAIGN, cells, label_of, with_criterion_names
+from evaluation.tables.metric_scores import free_key, human_summary, summary, summary_table
+from evaluation.tables.scores import pooling_notes
 from ground.errors import InputError
 from ground.phrases import counted
 from ground.tables import Cell, Column, Row, Table
@@ -80,15 +79,9 @@ def stacked_parts(selection: StudySelection, build: Builder) -> Table:
     return with_criterion_names(selection, stacked(_renamed(selection, build)))
 
 
-def mapped(table: Table, change: Callable[[Row], Row]) -> Table:
-    """A table that streams its rows goes on streaming them."""
-    rows = map(change, table.rows)
-    return replace(table, rows=list(rows) if isinstance(table.rows, Sequence) else rows)
-
-
 def _renamed(selection: StudySelection, build: Builder) -> list[Named]:
     return [
-        Named(part.frame.campaign.name, mapped(table, partial(selection.renamed, part)))
+        Named(part.frame.campaign.name, table.mapped(partial(selection.renamed, part)))
         for part, table in of_each(selection.parts, build)
     ]
 
@@ -162,15 +155,10 @@ def joined_summary(selection: StudySelection) -> Table:
             rows[system][key] = fmean(own.values()) if len(own) == len(places) else None
         if len(places) < len(selection.parts):
             notes.append(f"{column.label} comes from {len(places)} of the campaigns.")
-    return results_table(
+    return summary_table(
         selection,
-        "summary",
-        "Human scores and automatic metrics",
         columns,
-        list(rows.values()),
-        *direction_notes(selection),
-        coverage_note(selection),
-        interval_sentence(selection.options),
+        rows,
         *pooling_notes(selection),
         "A metric's score is the mean of its scores in the campaigns that have it, and is left "
         "empty for a system that lacks one of them." * bool(scores),

@@ -45,11 +45,9 @@ def labelled(table: Table, subject: Subject) -> Table:
     cells = {key: text for key, text in cells.items() if text and key not in present}
     if not cells:
         return table
-    rows = ({**row, **cells} for row in table.rows)
     sentences = [*table.notes, exclusions, provenance_sentence(subject)]
     return replace(
-        table,
+        table.mapped(lambda row: {**row, **cells}),
         columns=[*table.columns, *(Column(key, key, for_readers=False) for key in cells)],
-        rows=list(rows) if isinstance(table.rows, Sequence) else rows,
         notes=list(dict.fromkeys(filter(None, sentences))),
     )

@@ -1,7 +1,7 @@
 """Automatic metrics set beside the human scores, for systems and for segments."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from evaluation.frames.options import interval_sentence
 from evaluation.frames.points import metric_at, metrics_of, points_of, sample_scores, system_scores
@@ -65,6 +65,19 @@ def human_summary(
     return columns, rows, taken
 
 
+def summary_table(
+    selection: StudySelection, columns: list[Column], rows: Mapping[str, Row], *notes: str
+) -> Table:
+    """The notes on the human scores come before those given."""
+    title = "Human scores and automatic metrics"
+    first = (
+        *direction_notes(selection),
+        coverage_note(selection),
+        interval_sentence(selection.options),
+    )
+    return results_table(selection, "summary", title, columns, list(rows.values()), *first, *notes)
+
+
 def summary(selection: Selection) -> Table:
     names, metrics = selection.frame.systems, metrics_of(selection)
     columns, rows, taken = human_summary(selection)
@@ -85,15 +98,10 @@ def summary(selection: Selection) -> Table:
     for name in selection.frame.rated_references if metrics else ():
         _add_note(rows[name], "a reference is not scored by metrics")
     lower = ", ".join(metric.label for metric in metrics if not metric.higher_is_better)
-    return results_table(
+    return summary_table(
         selection,
-        "summary",
-        "Human scores and automatic metrics",
         columns,
-        list(rows.values()),
-        *direction_notes(selection),
-        coverage_note(selection),
-        interval_sentence(selection.options),
+        rows,
         *(
             f"{', '.join(labels)}: on the same {size:,} segment{'s' * (size != 1)} for each "
             "system, rated or not."

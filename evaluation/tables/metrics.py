@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from evaluation.frames.comparing import Comparison
+from evaluation.frames.comparing import MetricComparison
 from evaluation.frames.segment_texts import AUDITED, IN_USE, UPLOADED
 from evaluation.frames.snapshot import Kind
 from evaluation.frames.summaries import Summaries
@@ -116,7 +116,7 @@ def set_apart_notes(summaries: Summaries, metrics: list[DatasetMetric]) -> list[
     ]
 
 
-def _ranks(comparison: Comparison, among: Comparison | None = None) -> dict[int, int]:
+def _ranks(comparison: MetricComparison, among: MetricComparison | None = None) -> dict[int, int]:
     scores = {
         system: round(found.value or 0, 9)
         for system, found in comparison.scores.items()

@@ -1,7 +1,7 @@
 """A table is defined once, then shown on a page or written to a file."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 Cell = str | int | float | bool | None
 Row = Mapping[str, Cell]
@@ -31,3 +31,8 @@ class Table:
     rows: Iterable[Row]
     """Read the rows once, since a large export streams them. A missing key is an empty cell."""
     notes: Sequence[str] = ()
+
+    def mapped(self, change: Callable[[Row], Row]) -> "Table":
+        """A table that streams its rows goes on streaming them."""
+        rows = map(change, self.rows)
+        return replace(self, rows=list(rows) if isinstance(self.rows, Sequence) else rows)

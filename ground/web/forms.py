@@ -38,6 +38,11 @@ def cleaned(form: BaseForm) -> dict[str, Any]:
     return form.cleaned_data
 
 
+def whole_number(typed: str) -> int:
+    """Read a count or an id from a request. Anything else gives 0, which is no row's id."""
+    return int(typed) if typed.isdecimal() and len(typed) < 19 else 0
+
+
 def local_address(target: str, default: str) -> str:
     """An address that a request names is followed only if it is on this site."""
     is_local = target.startswith("/") and url_has_allowed_host_and_scheme(target, None)

@@ -3,7 +3,6 @@
 They take only the JSON type that they declare, and a null counts as a field left out.
 """
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,8 +10,7 @@ from rest_framework import serializers
 from rest_framework.fields import empty
 
 from ground.errors import InputError
-
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+from ground.storable import UNSTORABLE
 
 
 class Message(serializers.Serializer[Any]):
@@ -51,7 +49,7 @@ class Text(serializers.CharField):
         if not isinstance(data, str):
             self.fail("invalid")
         # Half an emoji, left by a keyboard's backspace, must not cost the whole message.
-        return super().to_internal_value(_UNSTORABLE.sub("", data))
+        return super().to_internal_value(UNSTORABLE.sub("", data))
 
 
 class Several(serializers.ListField):

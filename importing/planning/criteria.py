@@ -7,7 +7,7 @@ from annotation.kinds import mqm
 from annotation.kinds.choice import Choice
 from annotation.models import Campaign, Criterion
 from annotation.rubrics.presets import ERROR_TAGS
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.rating_checks import check_scales
 from importing.reading.rating_records import CriterionRecord, RatingRecord, RatingsFile
 
@@ -23,7 +23,7 @@ _NAMES = {"mqm": "MQM", "spans": "Errors", "errors": "Kinds of error", "edit": "
 
 
 def criteria_for(
-    file: RatingsFile, options: Options, campaign: Campaign | None
+    file: RatingsFile, options: ReadOptions, campaign: Campaign | None
 ) -> dict[str, Criterion]:
     """The campaign's criteria where it has them, and unsaved ones for the rest."""
     stored = {criterion.key: criterion for criterion in campaign.criteria.all()} if campaign else {}
@@ -59,7 +59,9 @@ def _with_repeats(file: RatingsFile, key: str) -> Iterator[RatingRecord]:
             yield from filter(None, (rating, rating.second))
 
 
-def _new_criterion(key: str, position: int, record: CriterionRecord, options: Options) -> Criterion:
+def _new_criterion(
+    key: str, position: int, record: CriterionRecord, options: ReadOptions
+) -> Criterion:
     low, high = record.scale or (None, None)
     weights = {**(record.weights or IMPORTED_WEIGHTS), **options.weights}
     return Criterion(
@@ -76,7 +78,7 @@ def _new_criterion(key: str, position: int, record: CriterionRecord, options: Op
 
 
 def _check_same_meaning(
-    file: RatingsFile, criterion: Criterion, record: CriterionRecord, options: Options
+    file: RatingsFile, criterion: Criterion, record: CriterionRecord, options: ReadOptions
 ) -> None:
     has_labels = criterion.is_nominal and bool(criterion.labels)
     differences = {

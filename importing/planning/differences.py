@@ -8,7 +8,7 @@ from ground.errors import InputError
 from ground.phrases import counted, listed
 
 
-class Difference(NamedTuple):
+class FileDifference(NamedTuple):
     kind: str
     """A noun such as "source" or "rating", by which differences are counted."""
     segment: str
@@ -22,18 +22,13 @@ class Difference(NamedTuple):
     """The sentence that a refusal begins with."""
 
 
-def count_kinds(differences: Sequence[Difference]) -> str:
-    kinds = Counter(difference.kind for difference in differences)
-    return listed(counted(count, kind) for kind, count in kinds.items())
-
-
-def refusal(differences: Sequence[Difference], withdrawn: int, by_likeness: bool) -> InputError:
-    first = differences[0]
+def refusal(differences: Sequence[FileDifference], withdrawn: int, by_likeness: bool) -> InputError:
+    first, kinds = differences[0], Counter(difference.kind for difference in differences)
     sentences = [
         first.cause,
         f"In all there {'is' if len(differences) == 1 else 'are'} "
         f"{counted(len(differences), 'difference')} from what is stored: "
-        f"{count_kinds(differences)}.",
+        f"{listed(counted(count, kind) for kind, count in kinds.items())}.",
         "To store the file’s version, add --replace.",
     ]
     if withdrawn:

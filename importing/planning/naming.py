@@ -12,7 +12,7 @@ from importing.reading.corpus import Entry
 from importing.reading.matching import match_places
 from importing.reading.rating_records import ONLY_SYSTEM
 from importing.reading.records import Part
-from importing.reading.spelling import plain_id, plain_name
+from importing.reading.spelling import other_spellings, plain_id
 
 
 class StoredSegment(NamedTuple):
@@ -79,14 +79,9 @@ def settle_systems(part: Part, dataset: Dataset) -> dict[str, System]:
     stored = {system.name: system for system in dataset.systems.all()} if dataset.pk else {}
     ratings = part.ratings.ratings if part.ratings else []
     names = {*part.corpus.system_names(), *(rating.system for rating in ratings)}
-    spare = {plain_name(name): name for name in sorted(stored.keys() - names)}
+    renamed = other_spellings(names, stored.keys())
     if ratings and names == {ONLY_SYSTEM} and len(stored) == 1:
-        spare[ONLY_SYSTEM] = next(iter(stored))
-    renamed = {
-        name: spare.pop(plain_name(name))
-        for name in sorted(names - stored.keys())
-        if plain_name(name) in spare
-    }
+        renamed = {ONLY_SYSTEM: next(iter(stored))}
     if renamed:
         part.rename_systems(renamed)
     return stored
@@ -98,9 +93,8 @@ def _match_spelling_of_ids(part: Part, stored: set[str]) -> None:
         pointed = (entry.key for entry in part.corpus.entries if f"{entry.key}.0" in stored)
         part.rename_segments({key: f"{key}.0" for key in pointed})
     keys = {entry.key for entry in part.corpus.entries if entry.key}
-    if missing := keys - stored:
-        spare = {plain_id(key): key for key in sorted(stored - keys)}
-        part.rename_segments({key: spare.pop(plain_id(key), key) for key in sorted(missing)})
+    if keys - stored:
+        part.rename_segments(other_spellings(keys, stored, plain_id))
 
 
 def _sharing(

@@ -12,7 +12,7 @@ from ground.errors import InputError
 from importing.choices import Choices
 from importing.planning import naming
 from importing.planning.conversions import find_conversions
-from importing.planning.differences import Difference, refusal
+from importing.planning.differences import FileDifference, refusal
 from importing.planning.pseudonyms import choose_pseudonyms
 from importing.planning.ratings import RatingPlan, plan_ratings, require_systems
 from importing.planning.reference import human_systems
@@ -38,7 +38,7 @@ class PartPlan:
     by_likeness: bool = False
     """Some rows have no ids, and were taken for corrections because they resemble segments."""
 
-    def differences(self) -> list[Difference]:
+    def differences(self) -> list[FileDifference]:
         of_ratings = self.ratings.differences if self.ratings else []
         of_scores = [difference for plan in self.scores for difference in plan.differences]
         return [*self.texts.differences, *of_ratings, *of_scores]
@@ -60,7 +60,7 @@ class Plan:
     choices: Choices
     parts: list[PartPlan]
 
-    def differences(self) -> list[Difference]:
+    def differences(self) -> list[FileDifference]:
         return [difference for part in self.parts for difference in part.differences()]
 
     def require_consent(self) -> None:

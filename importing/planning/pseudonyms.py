@@ -5,7 +5,7 @@ import re
 from annotation.models import Campaign
 from importing.reading.rating_records import RatingsFile
 from importing.reading.records import Part
-from importing.reading.spelling import plain_name
+from importing.reading.spelling import other_spellings
 
 _PSEUDONYM = re.compile(r"J[0-9]{1,6}")
 
@@ -34,9 +34,7 @@ def choose_pseudonyms(file: RatingsFile, part: Part, campaign: Campaign) -> dict
 
 def _match_spellings(file: RatingsFile, known: set[str]) -> None:
     """A judge whose name is typed a little differently in a second file is still one judge."""
-    names = {rating.judge for rating in file.ratings}
-    spare = {plain_name(name): name for name in sorted(known - names)}
-    renamed = {name: spare.pop(plain_name(name), name) for name in sorted(names - known)}
+    renamed = other_spellings({rating.judge for rating in file.ratings}, known)
     for rating in file.ratings:
         rating.judge = renamed.get(rating.judge, rating.judge)
     file.judge_attributes = {renamed.get(n, n): tags for n, tags in file.judge_attributes.items()}

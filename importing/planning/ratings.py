@@ -10,7 +10,7 @@ from corpora.corrections import About
 from ground.phrases import counted
 from importing.choices import Choices
 from importing.planning.criteria import criteria_for
-from importing.planning.differences import Difference
+from importing.planning.differences import FileDifference
 from importing.planning.stored_work import StoredAnswer, StoredWork, in_batches
 from importing.planning.texts import TextPlan
 from importing.reading.rating_records import ONLY_JUDGE, ONLY_SYSTEM, RatingRecord, RatingsFile
@@ -26,7 +26,7 @@ class RatingPlan:
     pseudonyms: dict[str, str]
     """By name, for the judges who are new."""
     new: list[RatingRecord] = field(default_factory=list)
-    differences: list[Difference] = field(default_factory=list)
+    differences: list[FileDifference] = field(default_factory=list)
 
     @property
     def added(self) -> int:
@@ -154,7 +154,7 @@ def _copies(
             yield from ((rating.judge, other.judge) for other in same)
 
 
-def _difference(plan: RatingPlan, stored: StoredAnswer, rating: RatingRecord) -> Difference:
+def _difference(plan: RatingPlan, stored: StoredAnswer, rating: RatingRecord) -> FileDifference:
     criterion = plan.criteria[rating.criterion]
     before, after = _in_words(stored.rating, criterion), _in_words(rating, criterion)
     kind, what = "rating", rating.criterion
@@ -168,7 +168,9 @@ def _difference(plan: RatingPlan, stored: StoredAnswer, rating: RatingRecord) ->
     if rating.judge == ONLY_JUDGE:
         cause += " If the file is another judge’s, name them with --judge."
     about = f"{rating.system}, {rating.criterion}, {rating.judge}"
-    return Difference(kind, rating.segment, about, before, after, plan.file.name, rating.row, cause)
+    return FileDifference(
+        kind, rating.segment, about, before, after, plan.file.name, rating.row, cause
+    )
 
 
 def _in_words(rating: RatingRecord, criterion: Criterion) -> str:

@@ -16,7 +16,7 @@ from evaluation.scoring.tool_files import exported_segments, file_stems, systems
 from ground.batching import batched
 from ground.errors import InputError
 from importing.choices import LONGEST_METRIC, Choices
-from importing.planning.differences import Difference
+from importing.planning.differences import FileDifference
 from importing.planning.texts import TextPlan
 from importing.reading.records import MetricScores, ScoreRow
 
@@ -35,7 +35,7 @@ class ScorePlan:
     """How many scores the file has for this dataset."""
     values: dict[Place, float]
     """Those that are new, or that differ from the stored ones."""
-    differences: list[Difference] = field(default_factory=list)
+    differences: list[FileDifference] = field(default_factory=list)
 
 
 class ScorePlanner:
@@ -208,7 +208,7 @@ class ScorePlanner:
                 cause = f"Segment {place[0]} of {place[1]} already has another {metric.label}."
                 shown = f"{before:.15g}", f"{value:.15g}"
                 plan.differences.append(
-                    Difference("metric score", place[0], about, *shown, file, row.number, cause)
+                    FileDifference("metric score", place[0], about, *shown, file, row.number, cause)
                 )
 
 

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 
 from annotation.formats.marks import Mark
 from annotation.models import Answer, Campaign, Candidate, Item, Judgement, Span
+from ground.batching import batched_by
 from importing.reading.rating_records import RatingRecord
 
 RATINGS_PER_BATCH = 400
@@ -56,21 +57,10 @@ class StoredWork:
         return self.answers.get((*place, rating.judge, rating.criterion)) if place else None
 
 
-def in_batches(ratings: Iterable[RatingRecord]) -> Iterator[tuple[list[str], list[RatingRecord]]]:
+def in_batches(ratings: Iterable[RatingRecord]) -> Iterator[tuple[set[str], list[RatingRecord]]]:
     """The keys of some segments and all their ratings, in the file's order."""
-    by_segment = defaultdict(list)
-    for rating in ratings:
-        by_segment[rating.segment].append(rating)
-    keys: list[str] = []
-    batch: list[RatingRecord] = []
-    for key, own in by_segment.items():
-        keys.append(key)
-        batch += own
-        if len(batch) >= RATINGS_PER_BATCH:
-            yield keys, batch
-            keys, batch = [], []
-    if keys:
-        yield keys, batch
+    for batch in batched_by(ratings, lambda rating: rating.segment, RATINGS_PER_BATCH):
+        yield {rating.segment for rating in batch}, batch
 
 
 def _stored_answers(answers: QuerySet[Answer]) -> Iterator[tuple[AnswerKey, StoredAnswer]]:

@@ -10,7 +10,7 @@ from corpora.formats import limits
 from corpora.models import Reference, System, Translation
 from ground.phrases import counted
 from importing.planning.conversions import Conversions, Converted
-from importing.planning.differences import Difference
+from importing.planning.differences import FileDifference
 from importing.planning.naming import StoredSegment
 from importing.planning.targets import Target
 from importing.reading.corpus import TOO_MANY_SEGMENTS, Corpus, Entry
@@ -30,7 +30,7 @@ class TextPlan:
     matched: dict[int, Entry] = field(default_factory=dict)
     """These entries match stored segments, by id. Each keeps only what its segment lacks."""
     changes: list[Change] = field(default_factory=list)
-    differences: list[Difference] = field(default_factory=list)
+    differences: list[FileDifference] = field(default_factory=list)
     """One for each of the changes."""
 
     def entries(self) -> list[Entry]:
@@ -126,7 +126,7 @@ class TextComparison:
         file, before = self.plan.corpus.files_of.get(about, file), change.before or ""
         self.plan.changes.append(change)
         self.plan.differences.append(
-            Difference(change.about, entry.key, about, before, change.value, file, row, cause)
+            FileDifference(change.about, entry.key, about, before, change.value, file, row, cause)
         )
 
     def _compare_segment(self, entry: Entry, segment: StoredSegment) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence, Set
 
 from importing.reading.directions import agree, direction_in
 from importing.reading.merging import merged
-from importing.reading.options import TAB_MEANINGS, Options
+from importing.reading.options import TAB_MEANINGS, ReadOptions
 from importing.reading.records import Choice, Part, Piece, Question, Study
 from importing.reading.sheets import words
 from importing.reading.sheets.unfamiliar_names import as_pairs
@@ -12,7 +12,7 @@ from importing.reading.spelling import same_text
 from importing.reading.tab_names import DATASET_WORDS, NamedPiece, apply_name, label_of, name_parts
 
 
-def join(pieces: Sequence[Piece], options: Options, study: Study) -> list[Part]:
+def join(pieces: Sequence[Piece], options: ReadOptions, study: Study) -> list[Part]:
     has_files = len({piece.file for piece in pieces}) > 1
     named = [NamedPiece(piece, label_of(piece, pieces, has_files), options) for piece in pieces]
     groups: list[list[NamedPiece]] = []
@@ -95,7 +95,7 @@ def _overlap(one: Set[str], other: Set[str]) -> bool:
     return 2 * len(one & other) > min(len(one), len(other))
 
 
-def _split_system_from_judge(group: Sequence[NamedPiece], options: Options) -> None:
+def _split_system_from_judge(group: Sequence[NamedPiece], options: ReadOptions) -> None:
     """In `Google Aye` and `Google Min`, the half that goes with the texts is the system."""
     if not all({"system", "judge"} <= one.unnamed.keys() for one in group):
         return
@@ -111,7 +111,9 @@ def _split_system_from_judge(group: Sequence[NamedPiece], options: Options) -> N
             one.reading = {"system": pair[side], "judge": pair[1 - side]}, ""
 
 
-def _meaning(group: list[NamedPiece], options: Options, study: Study, *, is_doubtful: bool) -> str:
+def _meaning(
+    group: list[NamedPiece], options: ReadOptions, study: Study, *, is_doubtful: bool
+) -> str:
     """What the names that differ within a group stand for: a key of TAB_MEANINGS."""
     rivals = [
         one for one in group if any(_collide(one, other) for other in group if other is not one)

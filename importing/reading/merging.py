@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from importing.reading import rating_checks
 from importing.reading.directions import filled_in
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.rating_records import RatingsFile
 from importing.reading.records import Part, Study
 
@@ -24,7 +24,7 @@ def rename(part: Part, field: str, old: str, new: str) -> None:
         ratings.judge_attributes[new] = ratings.judge_attributes.pop(old)
 
 
-def merged(parts: Sequence[Part], options: Options, study: Study) -> Part:
+def merged(parts: Sequence[Part], options: ReadOptions, study: Study) -> Part:
     whole, *others = parts
     corpus = whole.corpus
     for part in others:
@@ -64,7 +64,7 @@ def _take_texts(whole: Part, part: Part) -> None:
     corpus.is_widely_trained_on |= other.is_widely_trained_on
 
 
-def _take_ratings(whole: RatingsFile, other: RatingsFile, options: Options) -> None:
+def _take_ratings(whole: RatingsFile, other: RatingsFile, options: ReadOptions) -> None:
     earlier = {(*r.shown, r.judge, r.criterion): r for r in whole.ratings}
     for rating in other.ratings if options.repeats == "refuse" else ():
         first = earlier.get((*rating.shown, rating.judge, rating.criterion), rating)

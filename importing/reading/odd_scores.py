@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from importing.reading.options import ODD_SCORES, Options
+from importing.reading.options import ODD_SCORES, ReadOptions
 from importing.reading.rating_records import RatingRecord, RatingsFile
 from importing.reading.records import Choice, Question
 
@@ -12,7 +12,7 @@ _USUAL_TOPS = (5, 7, 10, 100)
 _FEWEST_TO_JUDGE_BY = 5
 
 
-def question_odd_scores(ratings: RatingsFile, options: Options) -> list[Question]:
+def question_odd_scores(ratings: RatingsFile, options: ReadOptions) -> list[Question]:
     """Without a scale, nothing else would stop a 44 that was typed for a 4."""
     by_criterion = defaultdict(list)
     for rating in ratings.ratings if options.odd_scores != "keep" else ():

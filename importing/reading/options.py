@@ -25,7 +25,7 @@ ODD_SCORES = {"keep": "They are right", "leave-out": "They are slips, so leave t
 
 
 @dataclass(frozen=True)
-class Options:
+class ReadOptions:
     expects: Literal["study", "texts", "ratings", "scores"] = "study"
     """What the files must hold. It also settles columns that could be read in two ways."""
     format: str = ""
@@ -99,7 +99,7 @@ class Options:
         exact = [name for name in (tab, file) if name in fitting]
         return self.directions[max(exact or fitting, key=len)] if fitting else None
 
-    def checked(self) -> "Options":
+    def checked(self) -> "ReadOptions":
         """Give each language its standard code, and refuse an option that cannot be meant."""
         if len(self.languages) not in (0, 2):
             raise InputError("Name two languages, as in en,my.")

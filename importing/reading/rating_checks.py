@@ -6,8 +6,9 @@ from statistics import fmean
 
 from corpora.formats import damage, limits
 from corpora.formats.headers import FIRST_REFERENCE
+from ground.storable import is_storable
 from importing.reading.odd_scores import question_odd_scores
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.rating_records import RatingRecord, RatingsFile
 from importing.reading.records import Question
 
@@ -26,7 +27,7 @@ _LONGEST = {
 }
 
 
-def settle_ratings(ratings: RatingsFile, options: Options, *, is_typed: bool) -> list[Question]:
+def settle_ratings(ratings: RatingsFile, options: ReadOptions, *, is_typed: bool) -> list[Question]:
     """Check them, and leave one for each translation, judge and criterion."""
     if not ratings.ratings:
         return []
@@ -41,7 +42,7 @@ def settle_ratings(ratings: RatingsFile, options: Options, *, is_typed: bool) ->
     return questions
 
 
-def _apply_options(result: RatingsFile, options: Options) -> None:
+def _apply_options(result: RatingsFile, options: ReadOptions) -> None:
     for key, criterion in result.criteria.items():
         if criterion.kind == "scale":
             criterion.scale = options.scale or criterion.scale
@@ -121,8 +122,7 @@ def _fault(what: str, text: str) -> str:
         )
     if len(text) > (longest := _LONGEST.get(what, limits.MAX_CHARACTERS)):
         return f"The {what} has {len(text):,} characters. The limit is {longest:,}."
-    # JSON can spell these out, and no database stores them.
-    if "\0" in text or text != text.encode(errors="replace").decode():
+    if not is_storable(text):
         return f"The {what} holds a NUL or half of a character."
     if what in ("segment", "system", "judge", "criterion", "source"):
         if damage.looks_lost(text):

@@ -100,7 +100,7 @@ class SheetColumn:
     """One column of a table, or one file of lines, and what it is taken to hold."""
 
     header: str
-    """No other column of the sheet has it, so it can be a key of `Options.columns`."""
+    """No other column of the sheet has it, so it can be a key of `ReadOptions.columns`."""
     role: str = ""
     """A key of `importing.reading.sheets.uses.ROLES`."""
     name: str = ""
@@ -113,7 +113,7 @@ class SheetColumn:
 
     @property
     def use(self) -> str:
-        """The value for `Options.columns` that gives this reading, such as `score:fluency:Bing`."""
+        """What gives this reading in `ReadOptions.columns`, such as `score:fluency:Bing`."""
         details = [self.name]
         if self.role in ("score", "metric", "comment", "errors", "post-edit"):
             details = details if self.role in ("score", "metric") else []
@@ -147,7 +147,7 @@ class LeftOut(NamedTuple):
 class Choice(NamedTuple):
     label: str
     option: str
-    """The field of `Options` that gives this answer."""
+    """The field of `ReadOptions` that gives this answer."""
     value: str
     """As it is typed: `HEADER=USE` for `columns`, and `PART=en,my` for `directions`."""
 

@@ -49,13 +49,6 @@ def same_language(name: str, language: str, *, other: str = "") -> bool:
     return code == language or (code != other and base_language(code) == base_language(language))
 
 
-def same_direction(stated: tuple[str, str], source: str, target: str) -> bool:
-    """Whether a file's source and target languages are these. It may leave either unsaid."""
-    return (not stated[0] or same_language(stated[0], source, other=target)) and (
-        not stated[1] or same_language(stated[1], target, other=source)
-    )
-
-
 @lru_cache(maxsize=64)
 def _letters_of(language: str) -> regex.Pattern[str]:
     scripts = "".join(rf"\p{{Script={script}}}" for script in scripts_of(language))

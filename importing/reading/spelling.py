@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable, Set
 from functools import lru_cache
 
 from corpora.text.letters import INVISIBLE
@@ -50,3 +51,11 @@ def plain_id(text: str) -> str:
 def plain_name(text: str) -> str:
     """`Hla Hla`, `hla hla` and `HlaHla.` are one judge."""
     return _bare(plain_id(text)).casefold().removesuffix(".")
+
+
+def other_spellings(
+    names: set[str], known: Set[str], plain: Callable[[str], str] = plain_name
+) -> dict[str, str]:
+    """Map each new name to a known one that is spelt nearly alike and has no other use."""
+    spare = {plain(name): name for name in sorted(known - names)}
+    return {name: spare.pop(plain(name)) for name in sorted(names - known) if plain(name) in spare}

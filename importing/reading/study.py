@@ -22,7 +22,7 @@ from importing.reading.formats.registry import (
     tool_of,
 )
 from importing.reading.joining import join
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.published.registry import TEST_SETS, recognise_test_set
 from importing.reading.rating_records import ONLY_JUDGE, RatingsFile
 from importing.reading.records import LeftOut, Part, Piece, Study
@@ -32,7 +32,7 @@ from importing.reading.sheets.tables import name_finder, read_tables
 _NOTHING = {"ratings": "There are no ratings.", "scores": "It holds no scores."}
 
 
-def read_study(files: Sequence[InputFile], options: Options) -> Study:
+def read_study(files: Sequence[InputFile], options: ReadOptions) -> Study:
     """Bad input is not raised but kept in the result, for the preview. See `Study.settled`."""
     study = Study()
     try:
@@ -48,7 +48,7 @@ def read_study(files: Sequence[InputFile], options: Options) -> Study:
     return study
 
 
-def _read(files: Sequence[InputFile], options: Options, study: Study) -> None:
+def _read(files: Sequence[InputFile], options: ReadOptions, study: Study) -> None:
     check_size(sum(len(file.data) for file in files))
     given = format_named(options.format)
     study.format = given or (recognise_test_set(files) if options.expects != "scores" else "")
@@ -64,10 +64,9 @@ def _read(files: Sequence[InputFile], options: Options, study: Study) -> None:
     for file in files:
         groups[given or detect_format(file, options, is_alone=len(files) == 1)].append(file)
     if "lines" in groups and len(groups) > 1 and options.expects == "texts":
-        raise InputError(
+        raise groups["lines"][0].error(
             "Files of lines cannot be imported together with other formats. Import the dataset "
-            "first, then add this file as a system.",
-            file=groups["lines"][0].name,
+            "first, then add this file as a system."
         )
     pieces, spellings = [], Spellings()
     for study.format, group in groups.items():
@@ -83,7 +82,7 @@ def _read(files: Sequence[InputFile], options: Options, study: Study) -> None:
 
 
 def _read_file(
-    file: InputFile, name: str, options: Options, study: Study, spellings: Spellings
+    file: InputFile, name: str, options: ReadOptions, study: Study, spellings: Spellings
 ) -> list[Piece]:
     if name == "metric":
         scores = [metric_files.read(file, options)]
@@ -108,12 +107,12 @@ def _read_file(
     return [Piece(Part("", corpus, ratings), file.name)]
 
 
-def _settle(ratings: RatingsFile, options: Options, study: Study) -> None:
+def _settle(ratings: RatingsFile, options: ReadOptions, study: Study) -> None:
     rating_checks.settle_ratings(ratings, options, is_typed=False)
     study.left_out += [LeftOut(ratings.name, "", *gone) for gone in ratings.left_out.items()]
 
 
-def _read_texts(files: Sequence[InputFile], options: Options, study: Study) -> Part:
+def _read_texts(files: Sequence[InputFile], options: ReadOptions, study: Study) -> Part:
     """These formats are read in a given direction, so both are tried if either may be meant."""
     fixed = options.direction_of("", files[0].stem) or options.direction
     pair = options.pair or filled_in(fixed, ("en", "my") if fixed[0] != "my" else ("my", "en"))
@@ -127,7 +126,7 @@ def _read_texts(files: Sequence[InputFile], options: Options, study: Study) -> P
             continue
         ways = [way]
     if not ways:
-        raise InputError("Name the source language and the target language.", file=files[0].name)
+        raise files[0].error("Name the source language and the target language.")
     part = _read_texts_as(files, ways[-1], options, study)
     if not all(fixed):
         texts = [t for e in part.corpus.entries[:200] for t in (e.source, *e.references.values())]
@@ -135,13 +134,13 @@ def _read_texts(files: Sequence[InputFile], options: Options, study: Study) -> P
         if not options.pair and not any(
             guess_languages([text], [], english=False)[0] for text in texts
         ):
-            raise InputError("Name the two languages.", file=files[0].name)
+            raise files[0].error("Name the two languages.")
         study.notes.append(f"{files[0].name} was taken as {describe(part.direction)}.")
     return part
 
 
 def _read_texts_as(
-    files: Sequence[InputFile], direction: Sequence[str], options: Options, study: Study
+    files: Sequence[InputFile], direction: Sequence[str], options: ReadOptions, study: Study
 ) -> Part:
     corpus = Corpus(direction[0], direction[1], study.format)
     if study.format == "lines":
@@ -152,7 +151,7 @@ def _read_texts_as(
     return Part("", corpus, unkeyed=unkeyed)
 
 
-def _check(study: Study, file: str, options: Options) -> None:
+def _check(study: Study, file: str, options: ReadOptions) -> None:
     _check_choices_were_used(study, options)
     for part in study.parts:
         if part.ratings and not part.ratings.ratings:
@@ -174,12 +173,12 @@ def _check(study: Study, file: str, options: Options) -> None:
             study.notes.append("No judge is named, so the ratings were taken as one judge's.")
 
 
-def _has_what_is_expected(part: Part, options: Options) -> bool:
+def _has_what_is_expected(part: Part, options: ReadOptions) -> bool:
     found = {"texts": part.corpus.entries, "ratings": part.ratings, "scores": part.scores}
     return bool(found.get(options.expects, any(found.values())))
 
 
-def _fill_in_direction(part: Part, options: Options, study: Study) -> None:
+def _fill_in_direction(part: Part, options: ReadOptions, study: Study) -> None:
     """Ratings without text cannot show their direction."""
     direction = part.direction
     if not all(direction) and options.pair:
@@ -190,7 +189,7 @@ def _fill_in_direction(part: Part, options: Options, study: Study) -> None:
     part.corpus.source_language, part.corpus.target_language = direction
 
 
-def _check_choices_were_used(study: Study, options: Options) -> None:
+def _check_choices_were_used(study: Study, options: ReadOptions) -> None:
     found = {
         normalise_header(name)
         for sheet in study.sheets

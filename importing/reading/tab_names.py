@@ -10,7 +10,7 @@ from pathlib import PurePath
 from importing.reading.corpus import Entry
 from importing.reading.directions import direction_in
 from importing.reading.merging import rename
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.rating_records import ONLY_CRITERION, ONLY_JUDGE, ONLY_SYSTEM
 from importing.reading.records import Part, Piece
 from importing.reading.sheets import words
@@ -34,7 +34,7 @@ class NamedPiece:
 
     piece: Piece
     label: str
-    options: Options
+    options: ReadOptions
 
     @cached_property
     def names(self) -> dict[str, set[str]]:
@@ -95,7 +95,9 @@ def label_of(piece: Piece, pieces: Sequence[Piece], has_files: bool) -> str:
     return f"{PurePath(piece.file).stem if has_files else ''} {tab}".strip()
 
 
-def apply_name(one: NamedPiece, group: list[NamedPiece], meaning: str, options: Options) -> None:
+def apply_name(
+    one: NamedPiece, group: list[NamedPiece], meaning: str, options: ReadOptions
+) -> None:
     if not one.label or (len(group) == 1 and options.expects != "study" and not options.tabs_name):
         return
     said = dict(one.reading[0])
@@ -120,7 +122,9 @@ def _shared_words(group: Sequence[NamedPiece]) -> set[str]:
     return set.intersection(*(set(words.words_in(one.label)) for one in group))
 
 
-def name_parts(parts: Sequence[Part], groups: Sequence[list[NamedPiece]], options: Options) -> None:
+def name_parts(
+    parts: Sequence[Part], groups: Sequence[list[NamedPiece]], options: ReadOptions
+) -> None:
     """A part is called after its dataset or tab, and after its direction if that is not enough."""
     has_labels = len({_common_label(group) for group in groups}) > 1
     alike = defaultdict(list)

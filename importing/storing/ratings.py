@@ -1,7 +1,8 @@
 """Store ratings as the rows that a judge's own work would have made."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from django.db import connection
 from django.db.models import Count, Max
@@ -109,7 +110,7 @@ class RatingWriter:
     def _changes(self, work: StoredWork, ratings: Sequence[RatingRecord]) -> list[AnswerChange]:
         if not self.plan.differences:
             return []
-        comments, changes = _comments(ratings), []
+        comments, changes = _comments(((r.shown, r.judge), r) for r in ratings), []
         for rating in ratings:
             if (stored := work.answer_to(rating)) and stored.differs_from(rating):
                 comment = (
@@ -158,10 +159,7 @@ class RatingWriter:
         work.repeats.update(zip(originals, insert_records(Item, repeats), strict=True))
 
     def _add_judgements(self, work: StoredWork, new: dict[AnswerKey, RatingRecord]) -> None:
-        comments: dict[tuple[int, int], dict[str, None]] = defaultdict(dict)
-        for (item, _, name, _), rating in new.items():
-            comments[item, self.judges[name]][rating.comment] = None
-        said = {key: "\n".join(filter(None, own)) for key, own in comments.items()}
+        said = _comments(((key[0], self.judges[key[2]]), rating) for key, rating in new.items())
         # A second file may add a criterion, with a comment, to a judgement that is stored.
         more = {
             work.judgements[k]: text for k, text in said.items() if text and k in work.judgements
@@ -203,9 +201,9 @@ def _fields(rating: RatingRecord) -> dict[str, object]:
     }
 
 
-def _comments(ratings: Sequence[RatingRecord]) -> dict[tuple[object, str], str]:
+def _comments(by_judgement: Iterable[tuple[Any, RatingRecord]]) -> dict[Any, str]:
     """A judgement has one comment, so those beside its several scores are joined."""
-    said: dict[tuple[object, str], dict[str, None]] = defaultdict(dict)
-    for rating in ratings:
-        said[rating.shown, rating.judge][rating.comment] = None
+    said: dict[Any, dict[str, None]] = defaultdict(dict)
+    for key, rating in by_judgement:
+        said[key][rating.comment] = None
     return {key: "\n".join(filter(None, own)) for key, own in said.items()}

@@ -32,11 +32,11 @@ class FilesSerializer(ChoicesSerializer):
     )
 
 
-class CorrectionSerializer(ChoicesSerializer):
+class UploadChangeSerializer(ChoicesSerializer):
     name = serializers.CharField(max_length=MAX_NAME, help_text="The dataset to make or add to.")
 
 
-class NewDatasetSerializer(FilesSerializer, CorrectionSerializer):
+class NewDatasetSerializer(FilesSerializer, UploadChangeSerializer):
     pass
 
 
@@ -236,10 +236,10 @@ class OneUpload(APIView):
     def get(self, upload: Upload) -> Upload:
         return upload
 
-    @operation(request=CorrectionSerializer, responses=UploadSerializer)
+    @operation(request=UploadChangeSerializer, responses=UploadSerializer)
     def patch(self, request: Request, upload: Upload) -> Upload:
         """Correct the guesses, answer a question or agree to `replace`, and get a new preview."""
-        uploads.correct(upload, _named(validated(CorrectionSerializer, request, partial=True)))
+        uploads.correct(upload, _named(validated(UploadChangeSerializer, request, partial=True)))
         uploads.start_preview(upload)
         return upload
 

@@ -9,7 +9,7 @@ from odf import table, text
 from odf.opendocument import OpenDocumentSpreadsheet
 
 from corpora.formats.files import InputFile
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.study import read_study
 
 HELLO, THANKS, RAIN, RICE = "မင်္ဂလာပါ။", "ကျေးဇူးတင်ပါတယ်။", "မိုးရွာနေတယ်။", "ထမင်းစားပြီးပြီလား။"
@@ -66,7 +66,7 @@ def input_files(contents):
 
 
 def study_of(contents, **options):
-    return read_study(input_files(contents), Options(**options))
+    return read_study(input_files(contents), ReadOptions(**options))
 
 
 def texts_study(contents, languages=("my", "en"), **options):
@@ -81,7 +81,7 @@ def read(contents, languages=("my", "en"), **options):
 
 
 def read_ratings(file, **options):
-    [part] = read_study([file], Options(expects="ratings", **options)).settled().parts
+    [part] = read_study([file], ReadOptions(expects="ratings", **options)).settled().parts
     return part.ratings
 
 

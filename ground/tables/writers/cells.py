@@ -81,10 +81,7 @@ def with_joined_intervals(table: Table) -> Table:
         for column in table.columns
         if column.key not in highs
     ]
-    rows = map(joined, table.rows)
-    return replace(
-        table, columns=columns, rows=list(rows) if isinstance(table.rows, Sequence) else rows
-    )
+    return replace(table.mapped(joined), columns=columns)
 
 
 def is_numeric(column: Column, rows: Iterable[Row]) -> bool:

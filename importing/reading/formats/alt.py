@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 from corpora.formats.files import InputFile, read_lines
 from corpora.formats.headers import FIRST_REFERENCE
-from ground.errors import InputError
 from importing.reading.corpus import Corpus, Entry
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.scripts import same_language, sample_of, share_in_language
 
 _TITLE_LINES = 5
@@ -26,7 +25,7 @@ def parse_line(line: str) -> tuple[str, str, str] | None:
     return match[2].upper(), match[3], text
 
 
-def read(files: Sequence[InputFile], corpus: Corpus, options: Options) -> None:
+def read(files: Sequence[InputFile], corpus: Corpus, options: ReadOptions) -> None:
     sources, references = [], []
     for file in files:
         entries = _entries(file, corpus.notes)
@@ -37,7 +36,7 @@ def read(files: Sequence[InputFile], corpus: Corpus, options: Options) -> None:
             entry.references, entry.source = {FIRST_REFERENCE: entry.source}, ""
         references += entries
     if not sources:
-        raise InputError("None of the ALT files is in the source language.", file=files[0].name)
+        raise files[0].error("None of the ALT files is in the source language.")
     keys = {entry.key for entry in sources}
     paired = [entry for entry in references if entry.key in keys]
     corpus.add(sources + paired)
@@ -61,10 +60,8 @@ def _entries(file: InputFile, notes: list[str]) -> list[Entry]:
             notes.append(f"{file.name}: Row {number} has no id, and was taken as a title.")
             continue
         if not parsed:
-            raise InputError(
-                "An ALT line starts with an id such as SNT.80188.1, then a tab.",
-                file=file.name,
-                row=number,
+            raise file.error(
+                "An ALT line starts with an id such as SNT.80188.1, then a tab.", number
             )
         key, document, text = parsed
         if text:
@@ -81,8 +78,7 @@ def _is_source(file: InputFile, entries: Sequence[Entry], corpus: Corpus) -> boo
     for is_source, is_target in (written, named):
         if is_source != is_target:
             return is_source
-    raise InputError(
+    raise file.error(
         f"It is unclear which language this file is in. Name it data_{languages[0]}.txt or "
-        f"data_{languages[1]}.txt.",
-        file=file.name,
+        f"data_{languages[1]}.txt."
     )

@@ -12,7 +12,7 @@ from corpora.formats.grid import Row, read_grid
 from ground.errors import InputError
 from importing.reading.corpus import Entry
 from importing.reading.directions import known_language
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.rating_records import CriterionRecord, RatingRecord, RatingsFile
 
 _ITEM_TYPES = ("TGT", "BAD", "REF", "CHK")
@@ -47,7 +47,7 @@ def is_appraise_row(cells: list[str]) -> bool:
     return len(cells) >= _FEWEST_COLUMNS and cells[3].upper() in _ITEM_TYPES
 
 
-def read_appraise(file: InputFile, options: Options) -> RatingsFile:
+def read_appraise(file: InputFile, options: ReadOptions) -> RatingsFile:
     grid = read_grid(file, header_row=0)
     rows = grid.rows
     if rows and not any(number_in(cell) is not None for cell in rows[0].cells):
@@ -105,7 +105,7 @@ def _spans(cell: str) -> list[Mark]:
     return marks_from_json(spans.get("mqm") if isinstance(spans, dict) else spans, None)
 
 
-def _in_one_direction(result: RatingsFile, lines: list[_Line], options: Options) -> list[_Line]:
+def _in_one_direction(result: RatingsFile, lines: list[_Line], options: ReadOptions) -> list[_Line]:
     """Scores from different language pairs must not be averaged together."""
     pairs = {
         pair: (known_language(pair[0]), known_language(pair[1]))
@@ -168,7 +168,7 @@ def _add_criteria(result: RatingsFile, lines: list[_Line]) -> None:
         result.criteria[key] = CriterionRecord(kind="spans", lower_is_better=True)
 
 
-def _segment_keys(result: RatingsFile, lines: list[_Line], options: Options) -> list[str]:
+def _segment_keys(result: RatingsFile, lines: list[_Line], options: ReadOptions) -> list[str]:
     """An item's number is a slot in one user's batch, unless the researcher knows otherwise."""
     keys = [line.item if options.shared_items else f"{line.user}:{line.item}" for line in lines]
     documents = [line.document_name for line in lines]

@@ -6,9 +6,8 @@ from collections.abc import Sequence
 
 from corpora.formats.delimited import tabs_are_quoted
 from corpora.formats.files import InputFile, read_lines
-from ground.errors import InputError
 from importing.reading.corpus import Corpus, Entry
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.scripts import same_language
 
 NAME = re.compile(
@@ -18,25 +17,23 @@ NAME = re.compile(
 )
 
 
-def read(files: Sequence[InputFile], corpus: Corpus, options: Options) -> None:
+def read(files: Sequence[InputFile], corpus: Corpus, options: ReadOptions) -> None:
     segments: dict[object, Entry] = {}
     for file in files:
         name = NAME.search(file.stem)
         if not name:
-            raise InputError(
+            raise file.error(
                 "FRMT gives the bucket and variety in the file's name, such as "
-                "pt_lexical_test_en_pt-BR.tsv.",
-                file=file.name,
+                "pt_lexical_test_en_pt-BR.tsv."
             )
         variety = name["variety"]
         if name["script"]:
             # Taiwan's words in the mainland's characters are a variety of their own.
             variety += f"_{name['script'].capitalize()}"
         if not same_language(name["language"], corpus.target_language):
-            raise InputError(
+            raise file.error(
                 f"These references are in {variety}, but the dataset translates into "
-                f"{corpus.target_language}.",
-                file=file.name,
+                f"{corpus.target_language}."
             )
         corpus.varieties[variety] = variety
         occurrences: Counter[str] = Counter()
@@ -62,8 +59,6 @@ def _entries(file: InputFile, variety: str) -> list[Entry]:
         if is_wrapped:
             cells = [cell[1:-1].replace('""', '"') for cell in cells]
         if len(cells) != 2:
-            raise InputError(
-                "An FRMT line is a source, one tab and a reference.", file=file.name, row=number
-            )
+            raise file.error("An FRMT line is a source, one tab and a reference.", number)
         entries.append(Entry(file.name, number, source=cells[0], references={variety: cells[1]}))
     return entries

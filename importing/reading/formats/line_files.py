@@ -12,7 +12,7 @@ from importing.reading.corpus import TOO_MANY_SEGMENTS, Corpus, Entry
 from importing.reading.directions import direction_of_text
 from importing.reading.formats import alt
 from importing.reading.formats.pasted import read_pasted
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.records import SHOWN_ROWS, Choice, Question, Sheet, SheetColumn, Study
 from importing.reading.references import label_references, varieties_of
 from importing.reading.scripts import same_language, sample_of, scripts_differ, share_in_language
@@ -28,7 +28,7 @@ _BY_WORD = {
 }
 
 
-def read(files: Sequence[InputFile], corpus: Corpus, options: Options, study: Study) -> None:
+def read(files: Sequence[InputFile], corpus: Corpus, options: ReadOptions, study: Study) -> None:
     lines = {file.name: _lines(file, options) for file in files}
     uses = [SheetColumn(file.name) for file in files]
     study.questions += _guess_roles(uses, lines, corpus, options)
@@ -51,7 +51,7 @@ def read(files: Sequence[InputFile], corpus: Corpus, options: Options, study: St
         if file.is_pasted and (joined := sum("\n" in cell for cell in column)):
             corpus.notes.append(f"Cells in quotation marks that hold several lines: {joined:,}.")
     if len(columns[0]) - columns[0].count("") > limits.MAX_SEGMENTS:
-        raise InputError(TOO_MANY_SEGMENTS, file=used[0][0].name)
+        raise used[0][0].error(TOO_MANY_SEGMENTS)
     keys = repeat("") if source else iter(options.stored_keys)
     entries = []
     for number, cells in enumerate(zip(*columns, strict=True), 1):
@@ -65,15 +65,17 @@ def read(files: Sequence[InputFile], corpus: Corpus, options: Options, study: St
     corpus.add(entries)
 
 
-def _holds_cells(file: InputFile, options: Options) -> bool:
+def _holds_cells(file: InputFile, options: ReadOptions) -> bool:
     return file.is_pasted and not options.quotes_are_text
 
 
-def _lines(file: InputFile, options: Options) -> list[str]:
+def _lines(file: InputFile, options: ReadOptions) -> list[str]:
     return read_pasted(file, None) if _holds_cells(file, options) else read_lines(file)
 
 
-def _columns(files: Sequence[InputFile], count: int | None, options: Options) -> list[list[str]]:
+def _columns(
+    files: Sequence[InputFile], count: int | None, options: ReadOptions
+) -> list[list[str]]:
     """Each file's lines, equally many. `count` is how many, where the dataset says."""
     plain = [file for file in files if not _holds_cells(file, options)]
     if count is None and plain:
@@ -117,7 +119,10 @@ def _fill(entry: Entry, use: SheetColumn, line: str) -> None:
 
 
 def _guess_roles(
-    uses: Sequence[SheetColumn], lines: Mapping[str, list[str]], corpus: Corpus, options: Options
+    uses: Sequence[SheetColumn],
+    lines: Mapping[str, list[str]],
+    corpus: Corpus,
+    options: ReadOptions,
 ) -> list[Question]:
     samples = {name: sample_of(texts) for name, texts in lines.items()}
     for use in uses:
@@ -145,7 +150,7 @@ def _guess_roles(
 
 
 def _guess_alone(
-    use: SheetColumn, lines: list[str], corpus: Corpus, options: Options
+    use: SheetColumn, lines: list[str], corpus: Corpus, options: ReadOptions
 ) -> list[Question]:
     """A lone file holds new sources, unless it translates the segments that are stored."""
     use.role = "source"

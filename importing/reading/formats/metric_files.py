@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from annotation.formats.scores import number_in
 from corpora.formats.files import InputFile, decode
 from ground.errors import InputError
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.records import MetricScores, ScoreRow
 from importing.reading.sheets.cells import is_unscored
 
@@ -21,11 +21,11 @@ def recognises(file: InputFile) -> bool:
     return bool(is_comet) or file.name.lower().endswith((_SEGMENT_SCORES, ".sys.score"))
 
 
-def read(file: InputFile, options: Options) -> MetricScores:
+def read(file: InputFile, options: ReadOptions) -> MetricScores:
     if file.suffix == ".json":
         return MetricScores(options.metric or "COMET", file.name, _comet_rows(file))
     if not file.name.lower().endswith(_SEGMENT_SCORES):
-        raise InputError("This has a score per system. Use the .seg.score file.", file=file.name)
+        raise file.error("This has a score per system. Use the .seg.score file.")
     name = options.metric or PurePosixPath(file.name).name[: -len(_SEGMENT_SCORES)]
     return MetricScores(name, file.name, read_segment_scores(file, options.decimal_mark))
 
@@ -63,7 +63,7 @@ def _comet_rows(file: InputFile) -> list[ScoreRow]:
             for number, entry in enumerate(entries, 1)
         ]
     except (ValueError, KeyError, TypeError, RecursionError):
-        raise InputError("This is not what comet-score --to_json writes.", file=file.name) from None
+        raise file.error("This is not what comet-score --to_json writes.") from None
 
 
 def _number(cell: str, file: str, row: int, decimal_mark: str) -> float | None:

@@ -11,7 +11,7 @@ from ground.errors import InputError
 from importing.reading import own_export
 from importing.reading.corpus import Entry
 from importing.reading.formats.mqm_copies import Copies
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.rating_records import CriterionRecord, RatingRecord, RatingsFile
 
 _ROLES = alias_table(
@@ -43,7 +43,7 @@ def role_of(header: str) -> str | None:
     return _ROLES.get(normalise_header(header))
 
 
-def read_mqm(file: InputFile, options: Options) -> RatingsFile:
+def read_mqm(file: InputFile, options: ReadOptions) -> RatingsFile:
     grid = read_grid(file, role_of)
     roles = _roles(grid)
     result = RatingsFile(file.name, "mqm", len(grid.rows), notes=list(grid.notes))

@@ -4,7 +4,6 @@ import re
 
 from corpora.formats.delimited import split_lines
 from corpora.formats.files import InputFile, decode, read_lines, trim
-from ground.errors import InputError
 
 # A spreadsheet wraps a cell that holds a line break or a quotation mark, and doubles the marks.
 _CELL = re.compile(r'"((?:[^"]++|"")*+)"(?=\n)\n|([^\n]*)\n')
@@ -25,11 +24,10 @@ def read_pasted(file: InputFile, count: int | None) -> list[str]:
     # One empty cell and one cell of two lines would also come to the right number.
     if len(filled) == count and is_double_spaced:
         return filled
-    raise InputError(
+    raise file.error(
         f"The line counts differ: there are {len(cells):,} lines for {count:,} segments. Give one "
         "line for every segment, in order, or copy the cells from a spreadsheet.",
-        file=file.name,
-        row=min(len(cells), count) + 1,
+        min(len(cells), count) + 1,
     )
 
 

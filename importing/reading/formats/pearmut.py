@@ -9,7 +9,7 @@ from corpora.formats.files import InputFile, decode
 from corpora.formats.headers import FIRST_REFERENCE
 from ground.errors import InputError
 from importing.reading.corpus import Entry
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.rating_records import ONLY_SYSTEM, CriterionRecord, RatingRecord, RatingsFile
 from importing.reading.sheets.words import criterion_key
 from importing.reading.spelling import same_text, same_words
@@ -21,7 +21,7 @@ _TAGS = ("domain", "bucket")
 JsonObject = dict[str, Any]
 
 
-def read_pearmut(file: InputFile, options: Options) -> RatingsFile:
+def read_pearmut(file: InputFile, options: ReadOptions) -> RatingsFile:
     result = RatingsFile(file.name, "pearmut")
     entries = _entries(result, decode(file))
     result.rows_read = len(entries)

@@ -14,20 +14,20 @@ from importing.reading.corpus import Corpus
 from importing.reading.formats import alt, frmt, metric_files, mqm, tmx, wmt, xliff
 from importing.reading.formats.appraise import is_appraise_row, read_appraise
 from importing.reading.formats.pearmut import read_pearmut
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.published.registry import TEST_SETS
 from importing.reading.rating_records import RatingsFile
 from importing.reading.sheets.tables import name_finder
 from importing.reading.sheets.words import role_named
 
-TEXT_READERS: dict[str, Callable[[Sequence[InputFile], Corpus, Options], None]] = {
+TEXT_READERS: dict[str, Callable[[Sequence[InputFile], Corpus, ReadOptions], None]] = {
     "alt": alt.read,
     "frmt": frmt.read,
     "tmx": tmx.read,
     "xliff": xliff.read,
     "wmt": wmt.read,
 }
-RATING_READERS: dict[str, Callable[[InputFile, Options], RatingsFile]] = {
+RATING_READERS: dict[str, Callable[[InputFile, ReadOptions], RatingsFile]] = {
     "mqm": mqm.read_mqm,
     "appraise": read_appraise,
     "pearmut": read_pearmut,
@@ -68,7 +68,7 @@ def format_named(name: str) -> str:
     return name
 
 
-def detect_format(file: InputFile, options: Options, *, is_alone: bool) -> str:
+def detect_format(file: InputFile, options: ReadOptions, *, is_alone: bool) -> str:
     """A workbook is called a table here. Only its cells can show that it is another tool's."""
     if is_workbook(file):
         return "table"
@@ -108,7 +108,7 @@ def tool_of(rows: Sequence[Sequence[str]]) -> str:
     return ""
 
 
-def _format_of_texts(file: InputFile, start: str, options: Options, *, is_alone: bool) -> str:
+def _format_of_texts(file: InputFile, start: str, options: ReadOptions, *, is_alone: bool) -> str:
     if start.startswith("<") and (root := _XML_ROOT.search(start)):
         return _XML_ROOTS[root[1]]
     if file.suffix in _XML_SUFFIXES:

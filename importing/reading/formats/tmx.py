@@ -5,15 +5,14 @@ from collections.abc import Sequence
 from corpora.formats import limits
 from corpora.formats.files import InputFile
 from corpora.formats.headers import reference_label
-from ground.errors import InputError
 from importing.reading.corpus import TOO_MANY_SEGMENTS, Corpus, Entry
 from importing.reading.formats.markup import Element, read_units
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.references import variety_of
 from importing.reading.scripts import same_language
 
 
-def read(files: Sequence[InputFile], corpus: Corpus, options: Options) -> None:
+def read(files: Sequence[InputFile], corpus: Corpus, options: ReadOptions) -> None:
     for file in files:
         entries, sourceless = [], 0
         languages: set[str] = set()
@@ -31,10 +30,9 @@ def read(files: Sequence[InputFile], corpus: Corpus, options: Options) -> None:
             if len(entries) > limits.MAX_SEGMENTS:
                 raise entry.error(TOO_MANY_SEGMENTS)
         if not entries or (len(languages) > 1 and not any(entry.references for entry in entries)):
-            raise InputError(
+            raise file.error(
                 f"No unit is in {corpus.source_language} and {corpus.target_language}. "
-                f"The file has: {', '.join(sorted(languages)[:20]) or 'no units'}.",
-                file=file.name,
+                f"The file has: {', '.join(sorted(languages)[:20]) or 'no units'}."
             )
         if sourceless:
             corpus.notes.append(f"{file.name}: Units with no source were left out: {sourceless:,}.")

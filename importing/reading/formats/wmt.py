@@ -8,11 +8,11 @@ from corpora.formats.headers import FIRST_REFERENCE
 from ground.errors import InputError
 from importing.reading.corpus import TOO_MANY_SEGMENTS, Corpus, Entry, SwappedLanguages
 from importing.reading.formats.markup import Element, read_units
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.scripts import same_language
 
 
-def read(files: Sequence[InputFile], corpus: Corpus, options: Options) -> None:
+def read(files: Sequence[InputFile], corpus: Corpus, options: ReadOptions) -> None:
     for file in files:
         entries: list[Entry] = []
         others: list[str] = []
@@ -21,7 +21,7 @@ def read(files: Sequence[InputFile], corpus: Corpus, options: Options) -> None:
             targets = [*document.find("ref"), *document.find("hyp")]
             fitting = [side for side in targets if _is_in(side, corpus.target_language)]
             if not sources:
-                raise InputError("This <doc> has no <src>.", file=file.name, row=document.line)
+                raise file.error("This <doc> has no <src>.", document.line)
             if _is_in(sources[0], corpus.source_language) and (fitting or not targets):
                 entries += _entries(file, document, [sources[0], *fitting])
             else:
@@ -54,7 +54,7 @@ def _is_in(side: Element, language: str) -> bool:
 def _entries(file: InputFile, document: Element, sides: Sequence[Element]) -> Iterator[Entry]:
     name = document.get("id")
     if not name:
-        raise InputError("This <doc> has no id.", file=file.name, row=document.line)
+        raise file.error("This <doc> has no id.", document.line)
     tags = {key: value for key, value in document.attributes.items() if key != "id" and value}
     segments: dict[str, Entry] = {}
     for side in sides:

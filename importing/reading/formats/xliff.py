@@ -5,16 +5,15 @@ from collections.abc import Sequence
 from corpora.formats import limits
 from corpora.formats.files import InputFile
 from corpora.formats.headers import FIRST_REFERENCE
-from ground.errors import InputError
 from importing.reading.corpus import TOO_MANY_SEGMENTS, Corpus, Entry
+from importing.reading.directions import agree
 from importing.reading.formats.markup import Element, read_units
-from importing.reading.options import Options
-from importing.reading.scripts import same_direction
+from importing.reading.options import ReadOptions
 
 _UNTRANSLATED = ("new", "needs-translation")
 
 
-def read(files: Sequence[InputFile], corpus: Corpus, options: Options) -> None:
+def read(files: Sequence[InputFile], corpus: Corpus, options: ReadOptions) -> None:
     for file in files:
         entries: list[Entry] = []
         parts, untranslated = [], 0
@@ -65,7 +64,7 @@ def _is_reversed(file: InputFile, unit: Element, corpus: Corpus) -> bool:
     )
     wanted = (corpus.source_language, corpus.target_language)
     for languages in (wanted, wanted[::-1]):
-        if same_direction(stated, *languages):
+        if agree(stated, languages):
             note = (
                 f"{file.name}: The languages are swapped: the file is {' to '.join(stated)}, "
                 "so its targets were taken as the sources."
@@ -73,8 +72,6 @@ def _is_reversed(file: InputFile, unit: Element, corpus: Corpus) -> bool:
             if languages != wanted and note not in corpus.notes:
                 corpus.notes.append(note)
             return languages != wanted
-    raise InputError(
-        f"The file is {' to '.join(stated)}, but the dataset is {' to '.join(wanted)}.",
-        file=file.name,
-        row=unit.line,
+    raise file.error(
+        f"The file is {' to '.join(stated)}, but the dataset is {' to '.join(wanted)}.", unit.line
     )

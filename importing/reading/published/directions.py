@@ -4,18 +4,17 @@ from collections.abc import Collection
 
 from ground.errors import InputError
 from importing.reading.corpus import Corpus, SwappedLanguages
-from importing.reading.directions import known_language
-from importing.reading.options import Options
+from importing.reading.directions import Direction, agree, filled_in, known_language
+from importing.reading.options import ReadOptions
 from importing.reading.records import Part
-from importing.reading.scripts import same_direction
 
 _MOST_NAMED = 20
 
 
-def parts_by_pair(pairs: Collection[str], options: Options, file: str) -> dict[str, Part]:
+def parts_by_pair(pairs: Collection[str], options: ReadOptions, file: str) -> dict[str, Part]:
     """A pair is written as in `en-cs_CZ`. One that was not asked for gets no part."""
     known = {pair: _languages_of(pair) for pair in pairs}
-    fixed = options.source_language, options.target_language
+    fixed = options.direction
     if any(fixed):
         chosen = _matching(known, fixed)
         if not chosen and _matching(known, fixed[::-1]):
@@ -38,15 +37,11 @@ def _languages_of(pair: str) -> tuple[str, str]:
     return known_language(source), known_language(target)
 
 
-def _matching(
-    known: dict[str, tuple[str, str]], wanted: tuple[str, ...]
-) -> dict[str, tuple[str, str]]:
+def _matching(known: dict[str, Direction], wanted: Direction) -> dict[str, Direction]:
     """`pt-BR` takes only Brazil's pair where there is one, and `pt` takes every region's."""
     exact = {pair: own for pair, own in known.items() if own == wanted}
     return exact or {
-        pair: own
-        for pair, own in known.items()
-        if all(own) and same_direction(own, wanted[0] or own[0], wanted[1] or own[1])
+        pair: own for pair, own in known.items() if all(own) and agree(own, filled_in(wanted, own))
     }
 
 

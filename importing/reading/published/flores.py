@@ -9,7 +9,7 @@ from corpora.formats.headers import reference_label
 from ground.errors import InputError
 from importing.reading.corpus import Corpus, Entry
 from importing.reading.directions import known_language
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.published.lines import PublishedLine, keys_in, lines_of
 from importing.reading.records import Part, Study
 from importing.reading.scripts import same_language
@@ -21,7 +21,7 @@ def recognises(file: InputFile) -> bool:
     return {"id", "iso_639_3", "text"} <= keys_in(file)
 
 
-def read(files: Sequence[InputFile], options: Options, study: Study) -> None:
+def read(files: Sequence[InputFile], options: ReadOptions, study: Study) -> None:
     by_language: dict[str, list[PublishedLine]] = defaultdict(list)
     for line in (line for file in files for line in lines_of(file)):
         code = f"{line.text('iso_639_3', required=True)}-{line.text('iso_15924')}".strip("-")
@@ -52,7 +52,7 @@ def read(files: Sequence[InputFile], options: Options, study: Study) -> None:
     study.parts.append(Part("", corpus))
 
 
-def _direction(found: list[str], options: Options, study: Study) -> tuple[str, str]:
+def _direction(found: list[str], options: ReadOptions, study: Study) -> tuple[str, str]:
     """FLORES+ has no direction of its own, so the order in which languages were given decides."""
     source, target = options.directions.get("", (options.source_language, options.target_language))
     if source and target:

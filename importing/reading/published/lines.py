@@ -8,8 +8,9 @@ from typing import Any
 import webencodings
 
 from corpora.formats.files import InputFile, check_row_count, decode
-from corpora.formats.json_lines import NOT_TEXT, read_values
+from corpora.formats.json_lines import read_values
 from ground.errors import InputError
+from ground.storable import UNSTORABLE
 from importing.reading.records import LeftOut, Study
 
 _KEY = re.compile(r'"(\w+)"\s*:')
@@ -29,7 +30,7 @@ class PublishedLine:
         return self.as_text(self.fields.get(key), key)
 
     def as_text(self, value: object, what: str) -> str:
-        if isinstance(value, dict | list) or NOT_TEXT.search(text := str(value)):
+        if isinstance(value, dict | list) or UNSTORABLE.search(text := str(value)):
             raise self.error(f"“{what}” is not text.")
         return "" if value is None else text.replace("\r\n", "\n").strip()
 
@@ -66,5 +67,5 @@ def lines_of(file: InputFile) -> Iterator[PublishedLine]:
     check_row_count(text.count("\n"), file.name)
     for row, value in read_values(text, file.name, numbers_as_text=False):
         if not isinstance(value, dict):
-            raise InputError("Each line must be a JSON object.", file=file.name, row=row)
+            raise file.error("Each line must be a JSON object.", row)
         yield PublishedLine(file.name, row, value)

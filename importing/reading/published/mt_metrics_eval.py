@@ -10,7 +10,7 @@ from corpora.formats.files import InputFile, read_exactly, read_lines
 from ground.errors import InputError
 from importing.reading.corpus import TOO_MANY_SEGMENTS, Entry
 from importing.reading.formats.metric_files import read_segment_scores
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.published.directions import parts_by_pair
 from importing.reading.rating_records import CriterionRecord, RatingRecord, RatingsFile
 from importing.reading.records import MetricScores, Part, ScoreRow, Study
@@ -38,7 +38,7 @@ def recognises(file: InputFile) -> bool:
     return bool(_PATHS["sources"].search(_path_of(file)))
 
 
-def read(files: Sequence[InputFile], options: Options, study: Study) -> None:
+def read(files: Sequence[InputFile], options: ReadOptions, study: Study) -> None:
     by_pair: dict[str, Folders] = defaultdict(lambda: defaultdict(dict))
     ids, unread = None, []
     for file in files:
@@ -46,9 +46,7 @@ def read(files: Sequence[InputFile], options: Options, study: Study) -> None:
         if place := next(((kind, match) for kind, match in found if match), None):
             kind, match = place
             if by_pair[match["pair"]][kind].setdefault(match["name"], file) is not file:
-                raise InputError(
-                    "This is of a second test set. Import one at a time.", file=file.name
-                )
+                raise file.error("This is of a second test set. Import one at a time.")
         elif _path_of(file).rpartition("/")[2] == _IDS:
             ids = file
         else:
@@ -71,13 +69,13 @@ def _path_of(file: InputFile) -> str:
 
 
 def _read_pair(
-    part: Part, pair: str, folders: Folders, ids: InputFile | None, options: Options
+    part: Part, pair: str, folders: Folders, ids: InputFile | None, options: ReadOptions
 ) -> None:
     if not (source := folders["sources"].get("")):
         raise InputError(f"The folder has no sources/{pair}.txt.")
     lines = read_lines(source)
     if len(lines) > limits.MAX_SEGMENTS:
-        raise InputError(TOO_MANY_SEGMENTS, file=source.name)
+        raise source.error(TOO_MANY_SEGMENTS)
     keys = read_exactly(ids, len(lines)) if ids else [str(n + 1) for n in range(len(lines))]
     entries = [Entry(source.name, *line) for line in zip(count(1), keys, lines)]
 
@@ -122,7 +120,7 @@ def _scores(file: InputFile, entries: list[Entry], part: Part) -> list[ScoreRow]
     for system, block in blocks.items():
         if len(block) != len(entries):
             message = f"“{system}” has {len(block):,} scores for {len(entries):,} segments."
-            raise InputError(message, file=file.name, row=block[0].number)
+            raise file.error(message, block[0].number)
         if system in entries[0].translations:
             pairs = zip(block, entries, strict=True)
             rows += [ScoreRow(row.number, system, entry.key, row.value) for row, entry in pairs]

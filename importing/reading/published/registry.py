@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from corpora.formats.files import InputFile
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.published import flores, mt_metrics_eval, wmt24pp, wmt_json
 from importing.reading.records import Study
 
@@ -12,7 +12,7 @@ from importing.reading.records import Study
 class TestSet(NamedTuple):
     label: str
     recognises: Callable[[InputFile], bool]
-    read: Callable[[Sequence[InputFile], Options, Study], None]
+    read: Callable[[Sequence[InputFile], ReadOptions, Study], None]
 
 
 TEST_SETS = {

@@ -7,7 +7,7 @@ from corpora.formats.files import InputFile
 from corpora.formats.headers import FIRST_REFERENCE
 from importing.reading.corpus import Entry
 from importing.reading.directions import OTHER_PAIR
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.published.directions import parts_by_pair
 from importing.reading.published.lines import PublishedLine, keys_in, lines_of
 from importing.reading.records import Study
@@ -20,7 +20,7 @@ def recognises(file: InputFile) -> bool:
     return {"lp", "segment_id", "is_bad_source", "source", "target"} <= keys_in(file)
 
 
-def read(files: Sequence[InputFile], options: Options, study: Study) -> None:
+def read(files: Sequence[InputFile], options: ReadOptions, study: Study) -> None:
     lines = [line for file in files for line in lines_of(file)]
     pairs = dict.fromkeys(line.text("lp", required=True) for line in lines)
     parts = parts_by_pair(pairs, options, files[0].name)
@@ -39,7 +39,7 @@ def read(files: Sequence[InputFile], options: Options, study: Study) -> None:
     study.notes.append("The reference is the post-edited “target”, and not “original_target”.")
 
 
-def _entry(line: PublishedLine, options: Options) -> Entry:
+def _entry(line: PublishedLine, options: ReadOptions) -> Entry:
     key, source = (line.text(name, required=True) for name in ("segment_id", "source"))
     entry = Entry(line.file, line.row, key, source, line.text("document_id"), line.tags("domain"))
     if reference := line.text("target"):

@@ -7,10 +7,9 @@ from pathlib import PurePath
 
 from corpora.formats import limits
 from corpora.formats.files import InputFile
-from ground.errors import InputError
 from importing.reading.corpus import Corpus, Entry
 from importing.reading.directions import OTHER_PAIR
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.published.directions import parts_by_pair
 from importing.reading.published.lines import PublishedLine, keys_in, lines_of
 from importing.reading.published.wmt_ratings import JOINT, add_rated_segments
@@ -28,7 +27,7 @@ def recognises(file: InputFile) -> bool:
     return "doc_id" in keys and (is_system or is_test_set)
 
 
-def read(files: Sequence[InputFile], options: Options, study: Study) -> None:
+def read(files: Sequence[InputFile], options: ReadOptions, study: Study) -> None:
     sources: list[PublishedLine] = []
     outputs: dict[str, list[PublishedLine]] = defaultdict(list)
     for line in (line for file in files for line in lines_of(file)):
@@ -43,7 +42,7 @@ def read(files: Sequence[InputFile], options: Options, study: Study) -> None:
         _add_to_stored(outputs, options, study)
     else:
         message = "This holds only a system's translations. Add the test set's own file."
-        raise InputError(message, file=files[0].name)
+        raise files[0].error(message)
     for line in (line for lines in outputs.values() for line in lines):
         line.leave_out(study, "its document is not in the dataset")
 
@@ -51,7 +50,7 @@ def read(files: Sequence[InputFile], options: Options, study: Study) -> None:
 def _add_test_set(
     sources: list[PublishedLine],
     outputs: dict[str, list[PublishedLine]],
-    options: Options,
+    options: ReadOptions,
     study: Study,
 ) -> None:
     by_pair: dict[str, list[PublishedLine]] = defaultdict(list)
@@ -83,7 +82,7 @@ def _pair_of(line: PublishedLine) -> str:
 
 
 def _entries(
-    line: PublishedLine, outputs: list[PublishedLine], options: Options, study: Study
+    line: PublishedLine, outputs: list[PublishedLine], options: ReadOptions, study: Study
 ) -> list[Entry]:
     """A document is cut into paragraphs, as WMT's judges saw it, if all its texts line up."""
     name, source = line.text("doc_id"), line.text("src_text", required=True)
@@ -110,7 +109,9 @@ def _entries(
     return entries
 
 
-def _add_to_stored(outputs: dict[str, list[PublishedLine]], options: Options, study: Study) -> None:
+def _add_to_stored(
+    outputs: dict[str, list[PublishedLine]], options: ReadOptions, study: Study
+) -> None:
     part = Part("", Corpus(options.source_language, options.target_language))
     stored = set(options.stored_keys)
     entries: list[Entry] = []
@@ -129,7 +130,7 @@ def _add_to_stored(outputs: dict[str, list[PublishedLine]], options: Options, st
 
 
 def _add_outputs(
-    entries: list[Entry], lines: list[PublishedLine], options: Options, study: Study
+    entries: list[Entry], lines: list[PublishedLine], options: ReadOptions, study: Study
 ) -> None:
     for line in lines:
         if not any(_outputs([line], options)):
@@ -140,7 +141,7 @@ def _add_outputs(
 
 
 def _outputs(
-    lines: list[PublishedLine], options: Options
+    lines: list[PublishedLine], options: ReadOptions
 ) -> Iterator[tuple[PublishedLine, str, str]]:
     for line in lines:
         if line.fields["hypothesis"] not in (None, _FAILED):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from annotation.formats.marks import Mark, category_key
 from annotation.formats.scores import NOT_APPLICABLE, NOT_RATED, number_in
-from corpora.formats.json_lines import NOT_TEXT
+from ground.storable import UNSTORABLE
 from importing.reading.spelling import visible
 
 _OUT_OF = re.compile(r"([\d.,]+) ?(?:/|out of) ?([\d.]+)", re.IGNORECASE)
@@ -102,7 +102,7 @@ def listed(text: str) -> list[Any] | None:
         try:
             value = json.loads(spelling, parse_int=str, parse_float=str, parse_constant=str)
             # JSON can spell out a NUL or half of a character, which nothing can store or show.
-            if "\\u0000" in text or NOT_TEXT.search(json.dumps(value, ensure_ascii=False)):
+            if "\\u0000" in text or UNSTORABLE.search(json.dumps(value, ensure_ascii=False)):
                 return None
         except (ValueError, RecursionError):
             continue

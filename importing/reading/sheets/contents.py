@@ -22,7 +22,7 @@ _REMARK = re.compile(
 
 
 @dataclass(eq=False)
-class Candidate(SheetColumn):
+class DraftColumn(SheetColumn):
     typed: str = ""
     """The header as it stands in the sheet, where another column may have the same."""
     place: int = 0
@@ -122,13 +122,18 @@ class Candidate(SheetColumn):
         return all(seen.setdefault(key, cell) == cell for key, cell in pairs if cell)
 
 
-class Columns(list[Candidate]):
-    def of(self, *roles: str) -> list[Candidate]:
+class Columns(list[DraftColumn]):
+    def of(self, *roles: str) -> list[DraftColumn]:
         """The columns with any of these roles. The empty role is that of a column still unknown."""
         return [column for column in self if column.role in roles]
 
-    def first(self, role: str) -> Candidate | None:
+    def first(self, role: str) -> DraftColumn | None:
         return next(iter(self.of(role)), None)
+
+    def guess_again(self, *roles: str, instead: str = "") -> None:
+        """Take these roles from their columns, except where the researcher gave them."""
+        for column in self.of(*roles):
+            column.role = column.role if column.is_chosen else instead
 
     @property
     def is_rated(self) -> bool:

@@ -110,14 +110,11 @@ def _continues_header(rows: Sequence[Row], first: int, index: int, known: Known)
         return False
     rest = rows[index + 1 : index + 1 + _ROWS_COMPARED]
     columns = [(cell, _below(rest, place)) for place, cell in enumerate(lower) if cell]
-    if any(cell in below for cell, below in columns if rows[first].cells not in map(_cells, rest)):
+    comes_again = any(row.cells == rows[first].cells for row in rest)
+    if not comes_again and any(cell in below for cell, below in columns):
         return False
     are_known = len(columns) > 1 and all(known(cell) for cell, _ in columns)
     return are_known or any(_is_word_above_numbers(cell, below) for cell, below in columns)
-
-
-def _cells(row: Row) -> list[str]:
-    return row.cells
 
 
 def _has_repeats(names: Sequence[str]) -> bool:

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 
 from corpora.formats import limits
 from corpora.formats.headers import normalise_header
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.records import Choice, Question
 from importing.reading.sheets import words
-from importing.reading.sheets.contents import Candidate, Columns
+from importing.reading.sheets.contents import Columns, DraftColumn
 from importing.reading.sheets.uses import ROLES
 
 _COUNTERS = {"no", "number", "#", "index", "idx", "line", "lineno", "row", "srno", "စဉ်", "စဥ်"}
@@ -32,7 +32,7 @@ def settle_ids(columns: Columns, *, has_header: bool) -> None:
             column.role = "segment"
 
 
-def _rank(column: Candidate) -> tuple[bool, bool, int]:
+def _rank(column: DraftColumn) -> tuple[bool, bool, int]:
     name = normalise_header(column.typed)
     is_useless = column.role == "segment" and len(column.values) < min(2, len(column.rows))
     # Beside Google's `doc`, `doc_id` is the segment's number in that document.
@@ -42,14 +42,13 @@ def _rank(column: Candidate) -> tuple[bool, bool, int]:
     return is_useless or not column.sample, column.ends_as_sentences, plainness
 
 
-def settle_keys(columns: Columns, options: Options) -> list[Question]:
+def settle_keys(columns: Columns, options: ReadOptions) -> list[Question]:
     """Find the keys whose headers are unfamiliar, by how their cells vary."""
     could_be_rated = bool(columns.of("score")) or (
         options.expects != "texts" and any(column.is_numeric for column in columns.of("", "metric"))
     )
     if not could_be_rated:
-        for column in columns.of("judge", "criterion"):
-            column.role = column.role if column.is_chosen else ""
+        columns.guess_again("judge", "criterion")
     _number_slots(columns)
     _drop_row_ids(columns)
     labels = [c for c in columns.of("") if c.is_labels and not _is_about_an_answer(c)]
@@ -68,23 +67,23 @@ def settle_keys(columns: Columns, options: Options) -> list[Question]:
 
 
 def _take_first(
-    columns: Columns, role: str, labels: Sequence[Candidate], fits: Callable[[Candidate], bool]
+    columns: Columns, role: str, labels: Sequence[DraftColumn], fits: Callable[[DraftColumn], bool]
 ) -> None:
     if not columns.of(role) and (found := [c for c in labels if not c.role and fits(c)]):
         found[0].role = role
 
 
-def _is_about_an_answer(column: Candidate) -> bool:
+def _is_about_an_answer(column: DraftColumn) -> bool:
     return words.mentions(column.typed, words.COMMENTS | words.ERRORS | words.CLOCK)
 
 
-def _holds_criteria(column: Candidate) -> bool:
+def _holds_criteria(column: DraftColumn) -> bool:
     names = set(map(normalise_header, column.values))
     is_whole = column.share_filled == 1 and all(map(words.is_criterion_name, column.values))
     return is_whole and any(map(words.core_criterion, names))
 
 
-def _holds_judges(column: Candidate) -> bool:
+def _holds_judges(column: DraftColumn) -> bool:
     *person, last = words.words_in(column.typed) or [""]
     names = normalise_header(column.typed), "".join(person) if last in words.NAMING else ""
     is_asked = words.mentions(column.typed, frozenset({"yourname"}))
@@ -95,7 +94,7 @@ def _holds_judges(column: Candidate) -> bool:
 
 
 def _holds_systems(
-    column: Candidate, columns: Columns, segments: Sequence[object], options: Options
+    column: DraftColumn, columns: Columns, segments: Sequence[object], options: ReadOptions
 ) -> bool:
     """`Platform` may also say where a post was found. Then each segment has only one."""
     names = set(column.sample)
@@ -144,7 +143,11 @@ def _drop_row_ids(columns: Columns) -> None:
 
 
 def _tell_rows_apart(
-    columns: Columns, labels: Sequence[Candidate], options: Options, *, could_be_rated: bool
+    columns: Columns,
+    labels: Sequence[DraftColumn],
+    options: ReadOptions,
+    *,
+    could_be_rated: bool,
 ) -> list[Question]:
     """Where most rows would be taken for repeats, a column that tells them apart is a key."""
     labels = [column for column in labels if not column.role and not column.is_numeric]

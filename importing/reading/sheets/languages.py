@@ -14,15 +14,15 @@ from importing.reading.directions import (
     guess_languages,
     known_language,
 )
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.records import Choice, Question
 from importing.reading.scripts import scripts_differ
 from importing.reading.sheets import words
-from importing.reading.sheets.contents import Candidate, Columns
+from importing.reading.sheets.contents import Columns, DraftColumn
 from importing.reading.sheets.text_columns import header_parts
 
 
-def rows_by_direction(columns: Columns, options: Options) -> dict[Direction, list[Row]]:
+def rows_by_direction(columns: Columns, options: ReadOptions) -> dict[Direction, list[Row]]:
     """A row that states no direction has that of the row above it."""
     rows = columns[0].rows
     pair, source, target = map(
@@ -47,7 +47,7 @@ def rows_by_direction(columns: Columns, options: Options) -> dict[Direction, lis
     return groups
 
 
-def _by_scripts(columns: Columns, options: Options) -> list[Direction]:
+def _by_scripts(columns: Columns, options: ReadOptions) -> list[Direction]:
     """Each row's direction, where a study's sheet has both and no column says which."""
     source, pair = columns.first("source"), options.pair
     if not source or not pair or options.expects != "study" or not scripts_differ(*pair):
@@ -67,7 +67,7 @@ def _by_scripts(columns: Columns, options: Options) -> list[Direction]:
 
 
 def find_direction(
-    columns: Columns, tab: str, file: str, options: Options
+    columns: Columns, tab: str, file: str, options: ReadOptions
 ) -> tuple[Direction, list[Question]]:
     """The direction that the table itself shows, which is unknown for ratings without text."""
     pair: Sequence[str] = options.pair or ()
@@ -125,11 +125,11 @@ def _by_name(name: str, pair: Sequence[str]) -> Direction:
     return direction if {"en", "my", *pair} & set(direction) else UNKNOWN
 
 
-def _says_source(column: Candidate) -> bool:
+def _says_source(column: DraftColumn) -> bool:
     return any(words.role_named(part) == "source" for part in header_parts(column.typed))
 
 
-def _by_headers(texts: Sequence[Candidate], pair: Sequence[str]) -> Direction:
+def _by_headers(texts: Sequence[DraftColumn], pair: Sequence[str]) -> Direction:
     """Columns such as `English` and `Jinghpaw`, the source's first."""
     found = [
         next(

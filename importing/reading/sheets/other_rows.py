@@ -9,7 +9,7 @@ from corpora.formats.grid import Row
 from corpora.formats.headers import normalise_header
 from importing.reading.sheets import words
 from importing.reading.sheets.cells import score_in
-from importing.reading.sheets.contents import ID, Candidate, Columns, ends_as_sentence
+from importing.reading.sheets.contents import ID, Columns, DraftColumn, ends_as_sentence
 
 SUMMARY = "a total or an average of other rows"
 BELOW = "it stands below the table and is no segment"
@@ -64,7 +64,7 @@ def _names_a_summary(cell: str, systems: set[str]) -> bool:
     return normalise_header(cell) in words.SUMMARIES or all(map(words.is_criterion_word, rest))
 
 
-def _labelled_summaries(columns: Columns, scores: Sequence[Candidate]) -> list[int]:
+def _labelled_summaries(columns: Columns, scores: Sequence[DraftColumn]) -> list[int]:
     texts = columns.of("source", "reference", "output", "translation")
     systems = {w for c in columns.of("system") for name in c.values for w in words.words_in(name)}
     ids = columns.of("segment")
@@ -91,7 +91,7 @@ def _labelled_summaries(columns: Columns, scores: Sequence[Candidate]) -> list[i
 
 
 def _unlabelled_summaries(
-    rows: Sequence[Row], columns: Columns, scores: Sequence[Candidate]
+    rows: Sequence[Row], columns: Columns, scores: Sequence[DraftColumn]
 ) -> list[int]:
     """A last row that has only numbers, each the mean or the sum of those above it."""
     keys = columns.of("segment", "source", "output", "translation", "judge")

@@ -11,7 +11,7 @@ from annotation.formats.exported import TAG_PREFIX
 from corpora.formats import limits
 from corpora.formats.grid import Grid, Row, Tab
 from importing.reading.sheets.cells import listed
-from importing.reading.sheets.contents import Candidate
+from importing.reading.sheets.contents import DraftColumn
 from importing.reading.sheets.words import role_named
 
 Record = dict[str, str]
@@ -91,7 +91,7 @@ def _mechanical_turk(grid: Grid) -> Iterator[tuple[int, Record]]:
         column.typed
         for place, name in enumerate(grid.header)
         if name.startswith("Input.") and not role_named(name[6:])
-        if (column := Candidate(name, typed=name, place=place, rows=grid.rows)).is_numeric
+        if (column := DraftColumn(name, typed=name, place=place, rows=grid.rows)).is_numeric
     }
     for number, row in _records(grid):
         cells = {name: row[name] for name in row if _GIVEN.match(name) or name in _MTURK_IDS}

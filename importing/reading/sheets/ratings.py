@@ -18,14 +18,14 @@ from importing.reading.rating_records import (
 )
 from importing.reading.sheets import words
 from importing.reading.sheets.cells import is_blank, lowest_of, scores_in
-from importing.reading.sheets.contents import Candidate, Columns
+from importing.reading.sheets.contents import Columns, DraftColumn
 from importing.reading.sheets.numbers import Numbers
 from importing.reading.sheets.segments import SegmentReader, Systems
 from importing.reading.spelling import visible
 
 Who = tuple[str, str, str]
 """A segment, a system and a judge."""
-Scored = list[tuple[Candidate, RatingRecord]]
+Scored = list[tuple[DraftColumn, RatingRecord]]
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?-[A-Z][a-z]{2}$")
 
@@ -69,7 +69,7 @@ class RatingReader:
             ]
         return self.texts[cell]
 
-    def who(self, row: Row, column: Candidate, key: str, systems: Systems) -> Who:
+    def who(self, row: Row, column: DraftColumn, key: str, systems: Systems) -> Who:
         if judge := column.judge or (self.judges and _filled(row, self.judges)):
             judge = self.segments.name("judge", judge)
         else:
@@ -99,7 +99,7 @@ class RatingReader:
                 scored.append((column, rating))
         return scored
 
-    def _criterion(self, row: Row, column: Candidate) -> str:
+    def _criterion(self, row: Row, column: DraftColumn) -> str:
         key = column.name or ONLY_CRITERION
         if self.criteria:
             key = f"{words.criterion_key(_filled(row, self.criteria))} {column.name}".strip()
@@ -165,7 +165,7 @@ class RatingReader:
         self.segments.grid.notes += self.notes
 
 
-def _filled(row: Row, column: Candidate) -> str:
+def _filled(row: Row, column: DraftColumn) -> str:
     if not (cell := row.cells[column.place]):
         raise InputError(f"The {column.role} is empty. Fill it in on every row.")
     return cell

@@ -6,7 +6,7 @@ from ground.errors import InputError
 from importing.reading.rating_checks import MAX_CATEGORIES
 from importing.reading.rating_records import CriterionRecord, RatingRecord
 from importing.reading.sheets.cells import errors_in
-from importing.reading.sheets.contents import Candidate, Columns
+from importing.reading.sheets.contents import Columns, DraftColumn
 from importing.reading.sheets.ratings import RatingReader, Scored, Who
 from importing.reading.sheets.segments import Systems
 from importing.reading.sheets.system_names import systems_named
@@ -54,7 +54,7 @@ class RemarkReader:
             self.file.ratings.append(self.records[who, criterion])
         return self.records[who, criterion]
 
-    def _add_errors(self, row: Row, column: Candidate, who: Who) -> RatingRecord:
+    def _add_errors(self, row: Row, column: DraftColumn, who: Who) -> RatingRecord:
         tags, marks = errors_in(row.cells[column.place])
         record = self._record(row, who, ESA_SPANS if column.has_spans else ERROR_TAGS)
         known = {*(record.marks or ()), *(record.choices or ())}
@@ -69,7 +69,7 @@ class RemarkReader:
         return record
 
 
-def _is_about(remark: Candidate, score: Candidate) -> bool:
+def _is_about(remark: DraftColumn, score: DraftColumn) -> bool:
     return (
         remark.system in ("", score.system)
         and remark.judge in ("", score.judge)

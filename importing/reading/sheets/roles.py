@@ -6,10 +6,10 @@ from corpora.formats.files import distinct_names
 from corpora.formats.grid import Grid
 from corpora.formats.headers import normalise_header
 from importing.reading.directions import Direction, direction_in, known_language
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.records import Question
 from importing.reading.sheets import key_columns, score_columns, text_columns, words
-from importing.reading.sheets.contents import Candidate, Columns
+from importing.reading.sheets.contents import Columns, DraftColumn
 from importing.reading.sheets.subjects import find_subjects
 from importing.reading.sheets.uses import ABOUT_A_SYSTEM, NAMED_ROLES, apply_use
 from importing.reading.spelling import plain_name
@@ -18,11 +18,11 @@ _MAY_REPEAT = (*NAMED_ROLES, *ABOUT_A_SYSTEM, "judge-attribute", "detail", "igno
 _MOST_LISTED = 20
 
 
-def named_columns(grid: Grid, sheet: str, options: Options) -> Columns:
+def named_columns(grid: Grid, sheet: str, options: ReadOptions) -> Columns:
     """The columns, with the roles that the researcher or a plain header gives them."""
     chosen = {normalise_header(header): use for header, use in options.columns.items()}
     columns = Columns(
-        Candidate(header, typed=grid.header[place], place=place, rows=grid.rows)
+        DraftColumn(header, typed=grid.header[place], place=place, rows=grid.rows)
         for place, header in enumerate(distinct_names(grid.header))
     )
     for column in columns:
@@ -63,7 +63,7 @@ def _ignore_side_table(columns: Columns, grid: Grid) -> None:
                 column.role = "ignore"
 
 
-def _borne_out(role: str, column: Candidate, options: Options) -> str:
+def _borne_out(role: str, column: DraftColumn, options: ReadOptions) -> str:
     """The role that a header suggests, unless the cells say otherwise."""
     sample = column.sample
     if not sample:
@@ -85,7 +85,7 @@ def _borne_out(role: str, column: Candidate, options: Options) -> str:
 
 
 def find_roles(
-    columns: Columns, grid: Grid, direction: Direction, options: Options, *, is_tiered: bool
+    columns: Columns, grid: Grid, direction: Direction, options: ReadOptions, *, is_tiered: bool
 ) -> list[Question]:
     """Give every column its role. Where two readings are likely, take the first and ask."""
     has_header = grid.header_row is not None
@@ -105,7 +105,7 @@ def find_roles(
 
 
 def _keep_or_ignore(
-    column: Candidate, columns: Columns, options: Options, *, has_header: bool
+    column: DraftColumn, columns: Columns, options: ReadOptions, *, has_header: bool
 ) -> None:
     """What is left describes the segment or the judge, or is of no use."""
     column.role, column.name = "tag", column.header.lower().removeprefix("tags.")
@@ -134,7 +134,7 @@ def _keep_or_ignore(
         column.role, column.name = "ignore", ""
 
 
-def fault_of(columns: Columns, grid: Grid, options: Options) -> str:
+def fault_of(columns: Columns, grid: Grid, options: ReadOptions) -> str:
     """Why the columns cannot be read together, if they cannot."""
     if any(map(looks_lost, grid.header)):
         return LOST_BURMESE
@@ -167,8 +167,8 @@ def fault_of(columns: Columns, grid: Grid, options: Options) -> str:
 
 
 def _clash(columns: Columns) -> str:
-    first_of: dict[str, Candidate] = {}
-    first_named: dict[str, Candidate] = {}
+    first_of: dict[str, DraftColumn] = {}
+    first_named: dict[str, DraftColumn] = {}
     for column in columns:
         twin = first_named.setdefault(column.typed.casefold(), column)
         if column.role in ("ignore", "errors", "comment") or twin.role == "ignore":

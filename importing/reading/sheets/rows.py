@@ -7,7 +7,7 @@ from ground.errors import InputError
 from importing.reading import rating_checks
 from importing.reading.corpus import Corpus, Entry, with_text
 from importing.reading.directions import Direction
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.rating_records import RatingsFile
 from importing.reading.records import Part
 from importing.reading.references import varieties_of
@@ -23,7 +23,7 @@ OUT_OF_SCORES = "a skipped screen keeps its segment out of the scores"
 
 
 class RowReader:
-    def __init__(self, grid: Grid, columns: Columns, options: Options, spellings: Spellings):
+    def __init__(self, grid: Grid, columns: Columns, options: ReadOptions, spellings: Spellings):
         self.grid, self.columns, self.options = grid, columns, options
         self.segments = SegmentReader(grid, columns, options, spellings)
         numbers = Numbers(grid, columns, options)

@@ -1,16 +1,16 @@
 """Which columns hold what judges and metrics said, and which numbers are only ids or counts."""
 
 from corpora.formats.headers import normalise_header
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.sheets import words
 from importing.reading.sheets.cells import is_unscored
-from importing.reading.sheets.contents import Candidate, Columns
+from importing.reading.sheets.contents import Columns, DraftColumn
 from importing.reading.sheets.label import Label
 
 _COUNTS = frozenset({"count", "counts", "number", "num", "n", "id", "ids", "no"})
 
 
-def find_named(columns: Columns, options: Options) -> None:
+def find_named(columns: Columns, options: ReadOptions) -> None:
     """Take the columns whose headers speak of a score, a criterion, a judge or a metric."""
     for column in columns.of("score"):
         is_words = column.sample and not column.is_numeric and not options.nominal
@@ -29,7 +29,7 @@ def find_named(columns: Columns, options: Options) -> None:
             column.role = "score"
 
 
-def _is_scored_in_words_or_not_yet(column: Candidate) -> bool:
+def _is_scored_in_words_or_not_yet(column: DraftColumn) -> bool:
     header = column.typed
     if words.mentions(header, words.COMMENTS | words.ERRORS):
         return False
@@ -49,7 +49,7 @@ def _names_a_score(header: str) -> bool:
     )
 
 
-def _is_clerical(column: Candidate) -> bool:
+def _is_clerical(column: DraftColumn) -> bool:
     """A header of a few words that names an id or a count. A whole question may use any word."""
     header = column.typed
     if column.is_unnamed or words.role_named(header) in ("segment", "document", "system", "judge"):
@@ -62,7 +62,7 @@ def _is_clerical(column: Candidate) -> bool:
     return is_errors or words.mentions(header, words.BOOKKEEPING | words.ABOUT_PEOPLE)
 
 
-def find_others(columns: Columns, options: Options) -> None:
+def find_others(columns: Columns, options: ReadOptions) -> None:
     """With the texts and keys known, settle the other numbers, and the words beside them."""
     if options.expects == "scores":
         _find_metrics(columns, options)
@@ -76,14 +76,13 @@ def find_others(columns: Columns, options: Options) -> None:
         # Daing works out HTER from the post-edit itself.
         is_derived = not column.is_chosen and "hter" in words.words_in(column.typed)
         column.role = "ignore" if is_derived else column.role
-    if columns.of("metric") and options.expects == "ratings" and not columns.is_rated:
-        for column in columns.of("metric"):
-            column.role = column.role if column.is_chosen else "score"
+    if options.expects == "ratings" and not columns.is_rated:
+        columns.guess_again("metric", instead="score")
     if columns.of("metric-name"):
         for column in columns.of("score"):
             _as_metric_or_criterion(column, columns)
-    for column in columns.of("metric-name") if not columns.of("metric") else ():
-        column.role = column.role if column.is_chosen else ""
+    if not columns.of("metric"):
+        columns.guess_again("metric-name")
     can_be_tagged = options.expects != "texts" and columns.of("judge", "system", "output")
     if columns.is_rated or can_be_tagged:
         _find_remarks(columns)
@@ -100,9 +99,9 @@ def _keep_as_tags(columns: Columns) -> None:
         for column in columns.of("score")
     )
     if not (has_translations and is_rated):
-        metrics = [] if has_translations else columns.of("metric")
-        for column in columns.of("score", "judge", "criterion") + metrics:
-            column.role = column.role if column.is_chosen else ""
+        columns.guess_again("score", "judge", "criterion")
+    if not has_translations:
+        columns.guess_again("metric")
 
 
 def _plainly_rates(header: str) -> bool:
@@ -113,7 +112,7 @@ def _plainly_rates(header: str) -> bool:
     return bool(criteria) or names_someone
 
 
-def _find_unfamiliar(columns: Columns, options: Options) -> None:
+def _find_unfamiliar(columns: Columns, options: ReadOptions) -> None:
     named = columns.of("score")
     has_plain_score = any(words.role_named(column.typed) == "score" for column in named)
     segments = columns.segment_keys()
@@ -174,19 +173,19 @@ def _is_raw_mean(header: str) -> bool:
     return bool(is_mean) and not found & {"z", "zscore", *words.BOOKKEEPING}
 
 
-def _is_on_the_scale(column: Candidate, named: list[Candidate]) -> bool:
+def _is_on_the_scale(column: DraftColumn, named: list[DraftColumn]) -> bool:
     known = [number for other in named for number in other.numbers]
     top = max(5, *known) if known else float("inf")
     return 2 * sum(number <= 2 * top for number in column.numbers) > len(column.numbers)
 
 
-def _is_fixed(column: Candidate, segments: list[tuple[str, ...]]) -> bool:
+def _is_fixed(column: DraftColumn, segments: list[tuple[str, ...]]) -> bool:
     """A number that no system or judge changes describes the segment."""
     is_shown_often = len(segments) - len(set(segments)) > 5 and len(set(segments)) > 1
     return is_shown_often and column.follows(segments)
 
 
-def _as_metric_or_criterion(column: Candidate, columns: Columns) -> None:
+def _as_metric_or_criterion(column: DraftColumn, columns: Columns) -> None:
     """A column called `metric` may name criteria such as fluency."""
     for names in columns.of("metric-name"):
         if not names.is_chosen and not any(words.mentions(n, words.METRICS) for n in names.values):
@@ -211,14 +210,12 @@ def _find_remarks(columns: Columns) -> None:
             column.role = "comment"
     # An empty column says that there were no errors only where others like it were filled in.
     if not any(column.sample or column.is_chosen for column in columns.of("errors")):
-        for column in columns.of("errors"):
-            column.role = ""
+        columns.guess_again("errors")
     if not columns.is_rated:
-        for column in columns.of("comment"):
-            column.role = column.role if column.is_chosen else ""
+        columns.guess_again("comment")
 
 
-def _are_tags(column: Candidate) -> bool:
+def _are_tags(column: DraftColumn) -> bool:
     """Tags are a few words each, where a description runs on."""
     pieces = [piece for cell in column.sample for piece in cell.replace(";", ",").split(",")]
     is_short = 10 * sum(len(piece.split()) > 3 for piece in pieces) <= len(pieces)
@@ -232,7 +229,7 @@ def _take_target_as_rated(columns: Columns) -> None:
         unsure[0].role = "translation"
 
 
-def _find_metrics(columns: Columns, options: Options) -> None:
+def _find_metrics(columns: Columns, options: ReadOptions) -> None:
     """Every score in a file of metrics' scores is a metric's."""
     wanted = normalise_header(options.metric)
     for column in columns.of("", "score"):
@@ -244,11 +241,10 @@ def _find_metrics(columns: Columns, options: Options) -> None:
         # The only candidate holds the scores, so the refusal can name its first bad cell.
         others[0].role = "metric"
     if any(column.is_chosen for column in columns.of("metric")):
-        for column in columns.of("metric"):
-            column.role = column.role if column.is_chosen else "ignore"
+        columns.guess_again("metric", instead="ignore")
 
 
-def metric_fault(columns: Columns, options: Options) -> str:
+def metric_fault(columns: Columns, options: ReadOptions) -> str:
     if not columns.of("segment", "source"):
         return "There is no segment column."
     names = list(dict.fromkeys(column.name for column in columns.of("metric")))

@@ -9,9 +9,9 @@ from corpora.formats import limits
 from corpora.formats.grid import Grid, Row, restore_whole_numbers
 from ground.errors import InputError
 from importing.reading.corpus import TOO_MANY_SEGMENTS, Entry
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.rating_records import ONLY_SYSTEM
-from importing.reading.sheets.contents import Candidate, Columns
+from importing.reading.sheets.contents import Columns, DraftColumn
 from importing.reading.spelling import plain_digits, plain_id, plain_name, same_text
 
 Systems = dict[str, str]
@@ -40,7 +40,7 @@ class Spellings:
 
 
 class SegmentReader:
-    def __init__(self, grid: Grid, columns: Columns, options: Options, spellings: Spellings):
+    def __init__(self, grid: Grid, columns: Columns, options: ReadOptions, spellings: Spellings):
         self.grid, self.options, self.spellings = grid, options, spellings
         self.place = {column.role: column.place for column in columns}
         self.named = {
@@ -131,7 +131,7 @@ class SegmentReader:
             self.systems[typed] = names or {"": self.options.system_name or ONLY_SYSTEM}
         return self.systems[typed]
 
-    def system_of(self, column: Candidate, systems: Systems) -> str:
+    def system_of(self, column: DraftColumn, systems: Systems) -> str:
         """The system that a column is about, in a row that names these."""
         if (system := systems.get(column.system)) is None and column.system:
             return self.name("system", column.system)
@@ -287,7 +287,7 @@ class SegmentReader:
             )
 
 
-def _cells_in(columns: Sequence[Candidate]) -> Callable[[list[str]], object]:
+def _cells_in(columns: Sequence[DraftColumn]) -> Callable[[list[str]], object]:
     return itemgetter(*(column.place for column in columns)) if columns else lambda cells: ()
 
 

@@ -7,11 +7,11 @@ from itertools import pairwise
 
 from annotation.formats.scores import number_in
 from corpora.formats.headers import normalise_header
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.records import Question
 from importing.reading.sheets import system_names, words
 from importing.reading.sheets.cells import lowest_of
-from importing.reading.sheets.contents import Candidate, Columns, ends_as_sentence
+from importing.reading.sheets.contents import Columns, DraftColumn, ends_as_sentence
 from importing.reading.sheets.label import Label, Words
 from importing.reading.sheets.unfamiliar_names import Heading, name_the_rest
 from importing.reading.sheets.uses import ABOUT_A_SYSTEM
@@ -32,7 +32,7 @@ _FILLERS = {
 _JOINING_WORDS = frozenset({"of", "for", "by", "answer", "mean", "average", "avg", "meanscore"})
 
 
-def find_subjects(columns: Columns, options: Options) -> list[Question]:
+def find_subjects(columns: Columns, options: ReadOptions) -> list[Question]:
     guessed = [column for column in columns.of(*ABOUT_A_SYSTEM) if not _is_fully_given(column)]
     if any(column.role == "detail" for column in columns):
         return []
@@ -62,7 +62,7 @@ def find_subjects(columns: Columns, options: Options) -> list[Question]:
     return questions + system_names.ask_about_strangers(columns, options)
 
 
-def _is_fully_given(column: Candidate) -> bool:
+def _is_fully_given(column: DraftColumn) -> bool:
     return column.is_chosen and bool(column.system)
 
 
@@ -72,7 +72,7 @@ def _rates_one_unnamed_system(columns: Columns) -> bool:
     return is_plain and bool(columns.of("score", "errors", "post-edit", "metric"))
 
 
-def _is_form(columns: Columns, guessed: Sequence[Candidate]) -> bool:
+def _is_form(columns: Columns, guessed: Sequence[DraftColumn]) -> bool:
     """A form has no column of sentences, and says who answered or numbers its questions."""
     scores = [column for column in guessed if column.role == "score"]
     if columns.of("source", "translation", "output") or len(scores) < 2:
@@ -93,7 +93,7 @@ def _is_question_number(found: Words) -> bool:
 
 
 def _read(
-    column: Candidate, known: dict[str, str], prose: dict[tuple[str, ...], int] | None
+    column: DraftColumn, known: dict[str, str], prose: dict[tuple[str, ...], int] | None
 ) -> Heading:
     """Take what is familiar from a header. `prose` numbers the sentences in a form's headers."""
     given, text = column.name, _without_scale(column, _REPEAT.sub("", column.typed))
@@ -135,7 +135,7 @@ def _read(
     return Heading(column, "" if is_plain else label.rest)
 
 
-def _without_scale(column: Candidate, text: str) -> str:
+def _without_scale(column: DraftColumn, text: str) -> str:
     if not (match := _SCALE.search(text[:1000])):
         return text
     *low, high = (number_in(end) or 0 for end in match.groups() if end is not None)
@@ -181,7 +181,7 @@ def _take_names_found(headings: Sequence[Heading], settled: Sequence[Heading]) -
                 heading.rest = label.rest
 
 
-def _number_segments(columns: Sequence[Candidate]) -> None:
+def _number_segments(columns: Sequence[DraftColumn]) -> None:
     """A form that asks the same questions again has gone on to its next sentence."""
     seen: Counter[str] = Counter()
     if len({column.segment for column in columns if column.role == "score"}) < 2:
@@ -201,7 +201,7 @@ def _tell_plain_scores_apart(columns: Columns) -> None:
         column.name = words.criterion_key(column.typed)
 
 
-def _name_metrics(columns: Columns, options: Options) -> None:
+def _name_metrics(columns: Columns, options: ReadOptions) -> None:
     """The researcher's name for the metric picks its columns, or names those without one."""
     metrics, wanted = columns.of("metric"), normalise_header(options.metric)
     for column in metrics:

@@ -6,10 +6,10 @@ from string import ascii_lowercase
 
 from rapidfuzz.distance import DamerauLevenshtein
 
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.records import Choice, Question, SheetColumn
 from importing.reading.sheets import words
-from importing.reading.sheets.contents import Candidate, Columns
+from importing.reading.sheets.contents import Columns, DraftColumn
 from importing.reading.sheets.label import Label
 
 _GENERIC = words.OUTPUTS | {"system", "sys", "model", "engine", "platform", "candidate"}
@@ -20,7 +20,7 @@ def looks_like_one(name: str) -> bool:
     return is_letter or words.is_system_name(name)
 
 
-def known_systems(columns: Columns, options: Options) -> dict[str, str]:
+def known_systems(columns: Columns, options: ReadOptions) -> dict[str, str]:
     """The names that a header may use, by their words run together."""
     slots = [column for column in columns.of("system") if column.name]
     outputs = columns.of("output")
@@ -101,7 +101,7 @@ def _is_abbreviation(short: str, name: str) -> bool:
     return 1 < len(short) < 5 and short[0] == name[0] and all(c in letters for c in short)
 
 
-def tie_to_outputs(rests: dict[Candidate, str], columns: Columns) -> dict[Candidate, str]:
+def tie_to_outputs(rests: dict[DraftColumn, str], columns: Columns) -> dict[DraftColumn, str]:
     """Give a system to the columns that lack one, and return what is left of their headers."""
     texts = columns.of("output") or [column for column in columns.of("system") if column.name]
     names = [column.name for column in texts]
@@ -121,7 +121,7 @@ def tie_to_outputs(rests: dict[Candidate, str], columns: Columns) -> dict[Candid
     return rests
 
 
-def _tie_by_code(rests: dict[Candidate, str], names: Sequence[str]) -> None:
+def _tie_by_code(rests: dict[DraftColumn, str], names: Sequence[str]) -> None:
     """Headers may call the translations by their initials, or count them as 1, 2 or A, B."""
     loose = [column for column in rests if not column.system and column.role == "score"]
     unrated = [name for name in names if all(column.system != name for column in rests)]
@@ -152,7 +152,7 @@ def _code_in(rest: str) -> str:
 
 
 def _tie_by_place(
-    loose: Sequence[Candidate], rests: dict[Candidate, str], texts: Sequence[Candidate]
+    loose: Sequence[DraftColumn], rests: dict[DraftColumn, str], texts: Sequence[DraftColumn]
 ) -> None:
     """Scores stand after their translation, or before it, or repeat in the translations' order."""
     scores = [column for column in rests if column.role in ("score", "metric")] or list(rests)
@@ -180,7 +180,7 @@ def _tie_by_place(
             seen[kinds[column]] += 1
 
 
-def tie_by_name(column: Candidate, rest: str, columns: Columns) -> None:
+def tie_by_name(column: DraftColumn, rest: str, columns: Columns) -> None:
     """A comment or a list of errors is about a system or by a judge that the scores name."""
     for field in ("system", "judge"):
         names = list({getattr(score, field) for score in columns.of("score")} - {""})
@@ -203,7 +203,7 @@ def tie_remarks_to_scores(columns: Columns) -> None:
             column.judge = column.judge or before[-1].judge
 
 
-def ask_whose(columns: Columns, options: Options) -> list[Question]:
+def ask_whose(columns: Columns, options: ReadOptions) -> list[Question]:
     """A score beside several systems' translations must be about one of them."""
     outputs = [column.name for column in columns.of("output")]
     systems = outputs or sorted({column.system for column in columns.of("score")} - {""})
@@ -229,7 +229,7 @@ def ask_whose(columns: Columns, options: Options) -> list[Question]:
     return questions
 
 
-def ask_about_strangers(columns: Columns, options: Options) -> list[Question]:
+def ask_about_strangers(columns: Columns, options: ReadOptions) -> list[Question]:
     """A system with scores and no text, beside one with text and no scores, may be the same."""
     scores = [column for column in columns.of("score") if column.sample]
     rated = {column.system for column in columns.of("score")}
@@ -242,7 +242,7 @@ def ask_about_strangers(columns: Columns, options: Options) -> list[Question]:
     ]
 
 
-def _which_system(column: Candidate, systems: Sequence[str], *others: Choice) -> Question:
+def _which_system(column: DraftColumn, systems: Sequence[str], *others: Choice) -> Question:
     uses = {s: SheetColumn("", column.role, column.name, s, column.judge).use for s in systems}
     choices = [Choice(system, "columns", f"{column.header}={use}") for system, use in uses.items()]
     return Question(f"Which system does “{column.header}” score?", [*choices, *others])

@@ -20,7 +20,7 @@ from importing.reading.directions import (
     known_language,
 )
 from importing.reading.formats.metric_files import in_order
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.records import (
     SHOWN_ROWS,
     MetricScores,
@@ -60,7 +60,7 @@ class _Table:
     left_out: dict[int, str]
 
 
-def name_finder(options: Options) -> Callable[[str], str]:
+def name_finder(options: ReadOptions) -> Callable[[str], str]:
     """Says what a cell would name, if it stood in a header."""
     chosen = {normalise_header(key.rpartition("!")[2]) for key in options.columns}
     chosen |= {normalise_header(options.metric)} - {""}
@@ -78,7 +78,7 @@ def name_finder(options: Options) -> Callable[[str], str]:
 
 
 def read_tables(
-    tabs: list[Tab], options: Options, study: Study, spellings: Spellings
+    tabs: list[Tab], options: ReadOptions, study: Study, spellings: Spellings
 ) -> list[Piece]:
     file, known = tabs[0].file, name_finder(options)
     if options.sheet and tabs[0].name:
@@ -117,7 +117,7 @@ def read_tables(
     return pieces
 
 
-def _understand(tab: Tab, options: Options, study: Study, *, is_alone: bool) -> list[_Table]:
+def _understand(tab: Tab, options: ReadOptions, study: Study, *, is_alone: bool) -> list[_Table]:
     place = tab.file if is_alone else f"{tab.file}, sheet “{tab.name}”"
     grid, is_tiered = with_header(
         replace(tab, file=place),
@@ -158,7 +158,7 @@ def _understand(tab: Tab, options: Options, study: Study, *, is_alone: bool) -> 
     return tables
 
 
-def _with_data(tables: list[_Table], options: Options) -> list[_Table]:
+def _with_data(tables: list[_Table], options: ReadOptions) -> list[_Table]:
     """A workbook's notes, rubric and summary are no part of the study."""
     if len({id(table.tab) for table in tables}) == 1:
         return tables
@@ -171,7 +171,7 @@ def _with_data(tables: list[_Table], options: Options) -> list[_Table]:
     return [t for t in tables if t in plain or (t in readable and tuple(t.grid.header) in headers)]
 
 
-def _is_plainly_data(table: _Table, options: Options) -> bool:
+def _is_plainly_data(table: _Table, options: ReadOptions) -> bool:
     columns = table.columns
     if not table.grid.rows or (options.expects == "ratings" and not columns.is_rated):
         return False
@@ -184,7 +184,7 @@ def _is_plainly_data(table: _Table, options: Options) -> bool:
     return bool(has_segments and (texts or columns.of("score", "metric")) and not is_aside)
 
 
-def _in_direction(tables: list[_Table], options: Options, study: Study) -> list[_Table]:
+def _in_direction(tables: list[_Table], options: ReadOptions, study: Study) -> list[_Table]:
     """Where the researcher fixed a direction, rows in any other are left out."""
     wanted = [table for table in tables if agree(table.direction, options.direction)]
     if not wanted:
@@ -203,7 +203,7 @@ def _in_direction(tables: list[_Table], options: Options, study: Study) -> list[
     return wanted
 
 
-def _pieces(table: _Table, options: Options, study: Study, spellings: Spellings) -> list[Piece]:
+def _pieces(table: _Table, options: ReadOptions, study: Study, spellings: Spellings) -> list[Piece]:
     tab, grid, columns = table.tab, table.grid, table.columns
     direction = known_language(table.direction[0]), known_language(table.direction[1])
     if options.expects == "scores" and grid.header_row is None:
@@ -230,7 +230,7 @@ def _pieces(table: _Table, options: Options, study: Study, spellings: Spellings)
     return pieces
 
 
-def _with_empty_rows(rows: list[Row], grid: Grid, options: Options) -> list[Row]:
+def _with_empty_rows(rows: list[Row], grid: Grid, options: ReadOptions) -> list[Row]:
     """Where rows go by their order, an empty row stands for a segment too."""
     first = (grid.header_row or 0) + 1
     numbers = range(first, first + len(options.stored_keys))

@@ -7,12 +7,12 @@ from corpora.formats.damage import MYANMAR, looks_lost
 from corpora.formats.headers import meaning_of, normalise_header
 from corpora.text.zawgyi import convert
 from importing.reading.directions import Direction
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.records import Choice, Question
 from importing.reading.references import NAMED_REFERENCE, label_references
 from importing.reading.scripts import same_language, scripts_differ
 from importing.reading.sheets import words
-from importing.reading.sheets.contents import Candidate, Columns
+from importing.reading.sheets.contents import Columns, DraftColumn
 from importing.reading.sheets.label import Label
 
 _TEXT = {"text", "sentence", "sentences", "post", "content", "စာသား", "ဝါကျ"}
@@ -94,9 +94,9 @@ def release_numbers(columns: Columns) -> None:
 
 
 def settle_source(
-    columns: Columns, direction: Direction, options: Options, *, has_header: bool
+    columns: Columns, direction: Direction, options: ReadOptions, *, has_header: bool
 ) -> list[Question]:
-    def is_in_source(column: Candidate) -> bool:
+    def is_in_source(column: DraftColumn) -> bool:
         return column.share_in(direction[0]) >= 0.5
 
     # Beside `text` or `Burmese`, a column called `source` often names a website.
@@ -143,23 +143,22 @@ def settle_source(
     return [Question("Which column holds the source text?", choices)]
 
 
-def _is_tag_name(column: Candidate) -> bool:
+def _is_tag_name(column: DraftColumn) -> bool:
     return bool(_TAG_WORDS.search(column.typed))
 
 
-def _is_remark(column: Candidate) -> bool:
+def _is_remark(column: DraftColumn) -> bool:
     if words.mentions(column.typed, words.COMMENTS | words.ERRORS):
         return True
     return not words.is_system_name(column.typed) and column.is_remarks
 
 
 def settle_targets(
-    columns: Columns, direction: Direction, options: Options, *, has_header: bool
+    columns: Columns, direction: Direction, options: ReadOptions, *, has_header: bool
 ) -> None:
     has_row_each = any(not column.name for column in columns.of("system"))
-    for column in columns.of("translation"):
-        if not has_row_each and not column.is_chosen:
-            column.role = "output"
+    if not has_row_each:
+        columns.guess_again("translation", instead="output")
     for column in columns.of("target"):
         if has_row_each and not columns.of("translation"):
             column.role = "translation"
@@ -182,13 +181,14 @@ def settle_targets(
                 "" if is_shared and not words.is_system_name(column.typed) else "translation"
             )
     if not columns.of("output", "translation"):
-        for column in columns.of("post-edit"):
-            column.role = column.role if column.is_chosen else "output"
+        columns.guess_again("post-edit", instead="output")
     if options.adds_system:
         _take_as_system(columns, options)
 
 
-def _holds_translations(column: Candidate, columns: Columns, target: str, options: Options) -> bool:
+def _holds_translations(
+    column: DraftColumn, columns: Columns, target: str, options: ReadOptions
+) -> bool:
     """A bad system is one too: it may copy the source, or say the same thing every time."""
     if not column.sample or column.is_numeric or _is_remark(column):
         return False
@@ -219,7 +219,7 @@ def _holds_translations(column: Candidate, columns: Columns, target: str, option
     return column.is_prose or (is_word_list and len(column.sample) > 10)
 
 
-def _take_as_system(columns: Columns, options: Options) -> None:
+def _take_as_system(columns: Columns, options: ReadOptions) -> None:
     """Where a system is being added, a lone column in the target language is that system."""
     guessed = [column for column in columns if not column.is_chosen]
     if not columns.of("output", "translation"):
@@ -231,7 +231,7 @@ def _take_as_system(columns: Columns, options: Options) -> None:
         outputs[0].name = options.system_name
 
 
-def name_texts(columns: Columns, options: Options, *, shorten: bool) -> None:
+def name_texts(columns: Columns, options: ReadOptions, *, shorten: bool) -> None:
     """With `shorten`, the system in `Google translation` is Google."""
     label_references(columns)
     for column in columns.of("tag", "judge-attribute"):

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import permutations
 
 from corpora.formats.headers import normalise_header
-from importing.reading.options import DIMENSIONS, Options
+from importing.reading.options import DIMENSIONS, ReadOptions
 from importing.reading.records import Choice, Question
 from importing.reading.sheets import system_names, words
-from importing.reading.sheets.contents import Candidate, Columns
+from importing.reading.sheets.contents import Columns, DraftColumn
 from importing.reading.sheets.label import Label
 
 _FIELDS = {"system": "system", "criterion": "name", "judge": "judge", "segment": "segment"}
@@ -17,13 +17,13 @@ _FIELDS = {"system": "system", "criterion": "name", "judge": "judge", "segment":
 
 @dataclass
 class Heading:
-    column: Candidate
+    column: DraftColumn
     rest: str
     """The words that are not understood yet."""
 
 
 def name_the_rest(
-    headings: Sequence[Heading], columns: Columns, options: Options, *, is_form: bool
+    headings: Sequence[Heading], columns: Columns, options: ReadOptions, *, is_form: bool
 ) -> list[Question]:
     """Unfamiliar words stand for whatever neither the sheet nor the header has said yet."""
     groups: dict[tuple[str, ...], list[Heading]] = defaultdict(list)
@@ -48,7 +48,9 @@ def name_the_rest(
     return questions
 
 
-def _unsaid(column: Candidate, columns: Columns, options: Options, is_form: bool) -> list[str]:
+def _unsaid(
+    column: DraftColumn, columns: Columns, options: ReadOptions, is_form: bool
+) -> list[str]:
     is_judged = column.role != "metric"
     is_open = {
         "system": not columns.of("system", "translation") and not column.system,
@@ -60,7 +62,7 @@ def _unsaid(column: Candidate, columns: Columns, options: Options, is_form: bool
     return [dimension for dimension, unsaid in is_open.items() if unsaid]
 
 
-def _set(column: Candidate, dimension: str, name: str) -> None:
+def _set(column: DraftColumn, dimension: str, name: str) -> None:
     if dimension == "criterion":
         name = f"{column.name} {name}".strip()
         name = words.criterion_key(name) if column.role == "score" else name
@@ -74,7 +76,7 @@ Readings = dict[tuple[str, ...], list[tuple[str, ...]]]
 
 
 def _readings(
-    rests: list[str], unsaid: list[str], columns: Columns, options: Options, role: str
+    rests: list[str], unsaid: list[str], columns: Columns, options: ReadOptions, role: str
 ) -> Readings:
     whole: list[tuple[str, ...]] = [(rest,) for rest in rests]
     given = options.headers_name.replace(" ", "").split(",")
@@ -102,7 +104,7 @@ def _readings(
     return {(dimension,): whole for dimension in likely}
 
 
-def _evident(names: Sequence[str], unsaid: Sequence[str], options: Options) -> str:
+def _evident(names: Sequence[str], unsaid: Sequence[str], options: ReadOptions) -> str:
     distinct = set(names)
     systems = [n for n in distinct if system_names.looks_like_one(n) or n in options.stored_systems]
     evidence = {
@@ -114,7 +116,7 @@ def _evident(names: Sequence[str], unsaid: Sequence[str], options: Options) -> s
 
 
 def _likely(
-    rests: list[str], unsaid: list[str], columns: Columns, options: Options, role: str
+    rests: list[str], unsaid: list[str], columns: Columns, options: ReadOptions, role: str
 ) -> list[str]:
     are_numbers = all(map(str.isdecimal, rests))
     scores = columns.of(role)

@@ -64,6 +64,10 @@ def test_a_name_that_is_taken_is_refused(api, dataset, make_dataset):
     )
     assert api.patch(system, {"name": "b"}).status_code == 400
     assert api.patch(system, {"name": "C"}).data["name"] == "C"
+    project = reverse("api-project", args=[dataset.project_id])
+    for url in (system, reverse("api-dataset", args=[dataset.pk]), project):
+        assert api.patch(url, {"nmae": "D"}).data == {"nmae": "There is no such field."}
+        assert api.patch(url, {**api.get(url).data, "name": "D"}).data["name"] == "D"
 
 
 def test_deleting_ratings_takes_the_datasets_name(researcher, api, rated):

@@ -5,7 +5,7 @@ import pytest
 from corpora.formats.files import InputFile
 from ground.errors import InputError
 from importing.reading.corpus import SwappedLanguages
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.published.registry import TEST_SETS, recognise_test_set
 from importing.reading.records import Study
 
@@ -19,7 +19,7 @@ def read(files, **options):
         for name, t in files.items()
     ]
     study = Study()
-    TEST_SETS[recognise_test_set(files)].read(files, Options(**options), study)
+    TEST_SETS[recognise_test_set(files)].read(files, ReadOptions(**options), study)
     return study
 
 

@@ -1,0 +1,9 @@
+"""JSON and files can carry a NUL or half of a character, but a database cannot."""
+
+import re
+
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+def is_storable(text: str) -> bool:
+    return not UNSTORABLE.search(text)
