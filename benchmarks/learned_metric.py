@@ -1,49 +1,35 @@
 """The learned metric beside chrF on held-out TED talks, with `ref` as the reference."""
 
 import os
-from collections import defaultdict
-from statistics import fmean
 
 import django
-
-from benchmarks.support import PUBLIC_DATA
 
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "daing.settings"
     django.setup()
-    from annotation.kinds.mqm import DEFAULT_WEIGHTS, penalty
-    from corpora.formats.files import InputFile
+    from benchmarks.ted import read_ted
     from evaluation.metrics import learned
     from evaluation.metrics.base import Sample, Settings
     from evaluation.metrics.chrf import scorer
     from evaluation.metrics.features import FEATURES, Describer
-    from importing.reading.formats.mqm import read_mqm
-    from importing.reading.options import ReadOptions
 
-    file = InputFile.from_path(PUBLIC_DATA / "mqm" / "mqm_ted_ende.tsv")
-    ted = read_mqm(file, ReadOptions())
-    penalties = defaultdict(list)
-    for rating in ted.ratings:
-        marks = rating.marks or ()
-        total = sum(penalty(DEFAULT_WEIGHTS, mark.category, mark.severity) for mark in marks)
-        penalties[rating.segment, rating.system].append(total)
-
+    segments, penalties = read_ted()
     settings = Settings("de", source_language="en")
     describe, chrf = Describer(settings).describe, scorer(settings, word_order=0)
-    documents = list(dict.fromkeys(segment.document for segment in ted.segments.values()))
-    numbers = {key: number for number, key in enumerate(ted.segments)}
+    documents = list(dict.fromkeys(segment.document for segment in segments.values()))
+    numbers = {key: number for number, key in enumerate(segments)}
     examples = []
-    for (key, system), own in penalties.items():
+    for (key, system), penalty in penalties.items():
         if system != "ref":
-            segment, translation = ted.segments[key], ted.translations[key, system]
-            references = (ted.translations[key, "ref"],)
+            segment = segments[key]
+            translation, references = segment.translations[system], (segment.translations["ref"],)
             examples.append(
                 learned.RatedTranslation(
                     documents.index(segment.document),
                     numbers[key],
                     translation,
-                    -fmean(own),
+                    -penalty,
                     describe(Sample(translation, references, segment.source)),
                     chrf.segment(translation, references),
                 )

@@ -1,9 +1,7 @@
 from annotation.campaigns import growing
 from annotation.campaigns.creating import build_campaign
 from annotation.campaigns.deleting import finish_deleting
-from annotation.campaigns.rounds import open_next_round
 from annotation.models import Campaign
-from annotation.round_ends import is_nearly_done
 from ground.errors import InputError
 from ground.jobs.running import Run
 
@@ -21,13 +19,6 @@ def run_build(run: Run) -> str:
         raise InputError("The campaign whose segments it was to take has been deleted.")
     build_campaign(campaign, like)
     return "The campaign is open."
-
-
-def run_next_round(run: Run) -> str:
-    campaign = run.job.project.campaigns.filter(id=run.params["campaign"], state="open").first()
-    if campaign and is_nearly_done(campaign):
-        open_next_round(campaign, campaign.systems.values_list("id", flat=True))
-    return "The next round was planned."
 
 
 def run_deletion(run: Run) -> str:

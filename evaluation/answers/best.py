@@ -6,12 +6,14 @@ import numpy as np
 
 from annotation.models import Criterion
 from evaluation.answers.answer import Answer, joined, named
+from evaluation.frames.options import Options
 from evaluation.frames.selection import StudySelection
 from evaluation.stats.arrays import count_distinct
 from evaluation.stats.intervals import ONE_DOCUMENT
 from evaluation.stats.standings import Comparison
-from evaluation.tables.columns import label_of
+from evaluation.tables.columns import MEASURES, label_of
 from evaluation.tables.orders import order_note
+from evaluation.tables.scores import score_rows
 
 FEW_DOCUMENTS = 10
 
@@ -19,7 +21,11 @@ FEW_DOCUMENTS = 10
 def best(selection: StudySelection) -> Iterator[Answer]:
     for criterion in selection.ordered:
         if selection.scores(criterion):
-            sentence = joined(verdict(selection, criterion), order_note(selection, criterion))
+            sentence = joined(
+                verdict(selection, criterion),
+                order_note(selection, criterion),
+                _whether_to_stop(selection, criterion),
+            )
             yield Answer(criterion.key, sentence, "comparisons", "scores")
 
 
@@ -62,12 +68,29 @@ def _about_leader(leader: str, mean: str, own: list[Comparison], names: list[str
 
 
 def _mean(selection: StudySelection, criterion: Criterion, system: int) -> str:
-    use_z = selection.options.basis == "z"
-    value = selection.scores(criterion)[system].mean(use_z=use_z).value
-    return (
-        f"a mean{' z-score' * use_z} of {value:.2f}"
-        f"{' (lower is better)' * criterion.lower_is_better}"
-    )
+    rows = score_rows(selection, criterion)
+    row = next(row for row in rows if row["system"] == selection.frame.systems[system])
+    name, _ = MEASURES[measure := selection.measure(criterion)]
+    article = "an" if measure == "assisted_mean" else "a"
+    direction = " (lower is better)" * criterion.lower_is_better
+    return f"{article} {name} of {row[measure]:.2f}{direction}"
+
+
+def _whether_to_stop(selection: StudySelection, criterion: Criterion) -> str:
+    """Rounds follow one criterion of one campaign, as the default options show it."""
+    campaign, *others = selection.frame.campaigns
+    is_deciding = selection.is_sequential and criterion == selection.deciding_criterion
+    if others or not is_deciding or selection.common_options != Options():
+        return ""
+    found = selection.standings(criterion)
+    if not found.rivals() and len(found.order) == len(selection.frame.systems):
+        return "The question is settled, so the judges can stop."
+    if campaign.settled_at:
+        return (
+            "The question had been settled, but the ratings have changed since. To go on, raise "
+            "the budget."
+        )
+    return "The question is not settled. You may look again at any time: the tests allow for it."
 
 
 def _too_few(pairs: list[Comparison], label: str) -> str:

@@ -45,10 +45,9 @@ def _rows(table: Table, criterion: Criterion, needed: str) -> list[Any]:
 
 
 def scores(table: GetTable, criterion: Criterion, options: Options) -> Sketch:
-    measure = "z" if options.get("basis") == "z" else "mean"
-    if not (rows := _rows(table("scores"), criterion, measure)):
+    if not (rows := _rows(table("scores"), criterion, "measure")):
         return nothing("Categories have no mean." if criterion.is_nominal else "No scores here.")
-    return Sketch("systems.draw_scores", (label_of(criterion), rows, measure))
+    return Sketch("systems.draw_scores", (label_of(criterion), rows, rows[0]["measure"]))
 
 
 def distribution(table: GetTable, criterion: Criterion, options: Options) -> Sketch:

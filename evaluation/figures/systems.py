@@ -21,6 +21,7 @@ from evaluation.figures.canvas import (
     short,
 )
 from evaluation.figures.plots import Point, Tile, matrix_height, plot_intervals, plot_matrix
+from evaluation.tables.columns import MEASURES
 
 Rows = Sequence[Mapping[str, Any]]
 
@@ -29,16 +30,16 @@ MOST_ERRORS = 18
 
 
 def draw_scores(figure: Figure, name: str, rows: Rows, measure: str) -> None:
-    """`measure` is the column to show: `mean` or `z`."""
+    """`measure` is the column to show: a key of MEASURES."""
     begin(figure, f"{name} by system", 1.05 + 0.25 * len(rows))
     axes = figure.subplots()
-    prefix = "z_" if measure == "z" else ""
+    what, prefix = MEASURES[measure]
     points = [
         Point(row["system"], row[measure], row.get(f"{prefix}ci_low"), row.get(f"{prefix}ci_high"))
         for row in rows
     ]
     plot_intervals(axes, points, digits_for([point.value for point in points]))
-    label = f"{'Mean z-score' if prefix else 'Mean'} and 95% interval"
+    label = f"{what.capitalize()} and 95% interval"
     label += " (lower is better)" if rows[0].get("lower_is_better") else " (higher is better)"
     lines = [i for i, (a, b) in enumerate(pairwise(rows)) if a.get("cluster") != b.get("cluster")]
     for place in lines:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from annotation.building.sampling import eligible_picks
 from annotation.changes import ratings_version
 from annotation.models import Campaign, Criterion
 from annotation.ratings import Repeat, as_counted, counted_answers, exclusion_note, repeated_ratings
@@ -18,11 +19,13 @@ from corpora.models import Dataset, System
 from evaluation.frames.answer_columns import ANSWERS, seconds_to_catch_up
 from evaluation.frames.layout import LAYOUT, size_of
 from evaluation.frames.packed_scores import SCORES
+from evaluation.frames.predictors import scorers_of, scores_at, seconds_to_compare
 from evaluation.frames.ratings import Ratings, in_fixed_order, ratings_of
 from evaluation.frames.scores import dataset_metrics, packed_scores
 from evaluation.frames.slices import Slices, chosen_judges, slices_of
 from evaluation.frames.snapshot import take_snapshot
 from evaluation.stats.arrays import Ints
+from evaluation.stats.assisted import Predictors
 from ground.derived.reading_once import once_per_reading
 from ground.derived.store import Derived
 
@@ -81,6 +84,10 @@ class StudyFrame(Frame, ABC):
     stretched: Collection[int] = ()
     """The scores on these criteria are no longer on the campaigns' own scales."""
 
+    def predictors(self, within: Ints | None) -> Predictors | None:
+        """Only a sample that Daing drew within a budget is known to stand for its dataset."""
+        return None
+
     @abstractmethod
     def clusters_of(self, segments: Ints) -> Ints:
         """Returns each segment's document. A segment without one gets a number of its own."""
@@ -120,6 +127,22 @@ class CampaignFrame(StudyFrame):
 
         table = in_fixed_order(table, self.system_ids, self.judge_ids)
         self.ratings = {c.id: ratings_of(c, table, self.uneven_segments) for c in self.criteria}
+        if campaign.budget:
+            self._scorers = scorers_of(
+                campaign.dataset, self.of_dataset.metrics, self.of_dataset.scores
+            )
+            eligible = self.of_dataset.remember(
+                ("eligible", campaign.id, campaign.sample_tag, *self.system_ids),
+                lambda: np.array([pick.id for pick in eligible_picks(campaign)], np.int64),
+            )
+            self._population = np.union1d(eligible, table["segment"].astype(np.int64))
+
+    def predictors(self, within: Ints | None) -> Predictors | None:
+        if not self.campaign.budget:
+            return None
+        segments = self._population if within is None else np.intersect1d(self._population, within)
+        values = scores_at(self._scorers, self.system_ids, segments)
+        return Predictors(segments, self.clusters_of(segments), values, list(self._scorers))
 
     def clusters_of(self, segments: Ints) -> Ints:
         return self.of_dataset.layout.clusters_of(segments)
@@ -169,6 +192,11 @@ def _seconds_to_read_dataset(dataset: Dataset) -> float:
     return missing * each
 
 
+def _seconds_to_read_campaign(campaign: Campaign) -> float:
+    comparing = seconds_to_compare(campaign.dataset) if campaign.budget else 0
+    return seconds_to_catch_up(campaign) + _seconds_to_read_dataset(campaign.dataset) + comparing
+
+
 DATASET_FRAME: Derived[DatasetFrame] = Derived(
     "dataset-frame",
     DatasetFrame,
@@ -181,7 +209,7 @@ CAMPAIGN_FRAME = Derived(
     "campaign-frame",
     CampaignFrame,
     _campaign_version,
-    lambda campaign: seconds_to_catch_up(campaign) + _seconds_to_read_dataset(campaign.dataset),
+    _seconds_to_read_campaign,
     "Reading the ratings",
     in_memory=4,
 )

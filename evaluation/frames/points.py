@@ -11,7 +11,7 @@ from evaluation.frames.comparing import SystemScore
 from evaluation.frames.selection import Selection
 from evaluation.frames.slices import KINDS
 from evaluation.models import DatasetMetric
-from evaluation.stats.arrays import TIE_DIGITS, Floats, Ints
+from evaluation.stats.arrays import TIE_DIGITS, Floats, Ints, values_at
 from ground.errors import InputError
 
 
@@ -59,11 +59,8 @@ def metric_at(selection: Selection, metric: DatasetMetric, systems: Ints, segmen
     if not (packed := selection.frame.of_dataset.scores[metric.key]):
         return found
     for place, system_id in enumerate(selection.frame.system_ids):
-        scored, values = packed.values(system_id)
-        if len(scored):
-            own = np.flatnonzero(systems == place)
-            at = np.minimum(np.searchsorted(scored, segments[own]), len(scored) - 1)
-            found[own] = np.where(scored[at] == segments[own], values[at], np.nan)
+        own = systems == place
+        found[own] = values_at(*packed.values(system_id), segments[own])
     return found
 
 

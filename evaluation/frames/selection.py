@@ -10,13 +10,14 @@ from typing import Self, TypeVar
 import numpy as np
 
 from annotation.kinds.registry import kind_of, main_scores
-from annotation.models import Criterion
+from annotation.models import Campaign, Criterion
 from evaluation.frames.joining import JoinedFrame
 from evaluation.frames.loading import CampaignFrame, StudyFrame
 from evaluation.frames.options import Options
 from evaluation.frames.ratings import Ratings
 from evaluation.frames.slices import KINDS, judges_note
 from evaluation.stats.arrays import Ints
+from evaluation.stats.assisted import Assisted, assist
 from evaluation.stats.scores import SegmentScores, by_system, can_count_equally
 from evaluation.stats.standings import Standings, standings
 from ground.errors import InputError
@@ -66,11 +67,15 @@ class StudySelection(ABC):
             if self.renamed(part, {"criterion": own.key})["criterion"] == criterion.key
         ]
 
+    @cached_property
+    def common_options(self) -> Options:
+        """These are the options without those that only choose a table's rows."""
+        narrowing = ("criterion", "metric", "system", "error", "below", "split", "question")
+        return replace(self.options, **dict.fromkeys(narrowing, ""))
+
     def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Computes once a step that several tables share, whichever rows each of them shows."""
-        narrowing = ("criterion", "metric", "system", "error", "below", "split", "question")
-        common = replace(self.options, **dict.fromkeys(narrowing, ""))
-        return self.frame.remember((key, common), compute)
+        return self.frame.remember((key, self.common_options), compute)
 
     def ratings(self, criterion: Criterion) -> Ratings:
         ratings = self.frame.ratings[criterion.id]
@@ -109,6 +114,34 @@ class StudySelection(ABC):
             campaigns_count_equally=self.strata(scores.segments) is not None,
         )
 
+    def assisted(self, criterion: Criterion) -> Assisted | None:
+        def compute() -> Assisted | None:
+            found = self.scores(criterion)
+            if not (predictors := found and self.frame.predictors(self.segments)):
+                return None
+            return assist(found, replace(predictors, clusters=self.clusters(predictors.segments)))
+
+        return self.remember(("assisted", criterion.id), compute)
+
+    def assisted_in_tests(self, criterion: Criterion) -> Assisted | None:
+        """Tests on ranks or on z-scores are of the ratings as they are."""
+        is_default = (self.options.test, self.options.basis) == ("cluster", "raw")
+        return self.assisted(criterion) if is_default else None
+
+    def measure(self, criterion: Criterion) -> str:
+        """Names the column of the scores table by which the systems are ranked."""
+        if self.assisted_in_tests(criterion):
+            return "assisted_mean"
+        return "z" if self.options.basis == "z" else "mean"
+
+    @property
+    def is_sequential(self) -> bool:
+        return any(campaign.aim == Campaign.Aim.BEST for campaign in self.frame.campaigns)
+
+    @property
+    def deciding_criterion(self) -> Criterion | None:
+        return next(filter(_ranks_systems, main_scores(self.frame.criteria)), None)
+
     def standings(self, criterion: Criterion) -> Standings:
         return self.remember(
             ("standings", criterion.id),
@@ -118,13 +151,14 @@ class StudySelection(ABC):
                 use_z=self.options.basis == "z",
                 test=self.options.test,
                 correction=self.options.correction,
+                assisted=self.assisted_in_tests(criterion),
+                is_sequential=self.is_sequential,
             ),
         )
 
     def systems_in_order(self, criterion: Criterion | None = None) -> list[int]:
         """The best on the criterion (by default the main one) is first, and unrated ones last."""
-        main = filter(_ranks_systems, main_scores(self.frame.criteria))
-        criterion = criterion or next(main, None)
+        criterion = criterion or self.deciding_criterion
         ranked = self.standings(criterion).order if criterion and _ranks_systems(criterion) else []
         return ranked + [s for s in range(len(self.frame.systems)) if s not in ranked]
 

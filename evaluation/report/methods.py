@@ -23,6 +23,7 @@ from evaluation.frames.studies import Study
 from evaluation.metrics import bootstrap
 from evaluation.models import DatasetMetric
 from evaluation.tables import contrasts, harm, reliability
+from evaluation.tables.assistance import assistance_sentences
 from evaluation.tables.columns import label_of
 from evaluation.tables.labels import provenance_sentence
 from evaluation.tables.of_campaigns import select
@@ -63,6 +64,7 @@ def methods(
         [
             slice_sentence(options),
             *(method_sentences(options) if selection.ordered else ()),
+            *assistance_sentences(selection),
             *pooling_notes(selection, of_slices=True),
             *_joining(selection),
             reliability.METHOD * bool(table("reliability").rows),

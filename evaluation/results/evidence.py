@@ -12,7 +12,7 @@ from evaluation.frames.selection import StudySelection
 from evaluation.results.charts import Chart, Point, intervals, point, stacks
 from evaluation.results.page import ResultsPage
 from evaluation.tables.agreement import TENTATIVE
-from evaluation.tables.columns import label_of
+from evaluation.tables.columns import MEASURES, label_of
 
 MOST_ERROR_PARAGRAPHS = 3
 MOST_ERRORS_DRAWN = 4
@@ -37,10 +37,9 @@ class Card:
 
 
 def _scores(selection: StudySelection) -> Chart | None:
-    key, prefix = ("z", "z_") if selection.options.basis == "z" else ("mean", "")
-    rows = [row for row in rows_of(selection, "scores") if row.get(key) is not None]
-    if not rows:
+    if not (rows := [row for row in rows_of(selection, "scores") if "measure" in row]):
         return None
+    name, prefix = MEASURES[key := rows[0]["measure"]]
     is_told_apart = any(row["rank_low"] > 1 for row in rows)
     points = [
         Point(
@@ -54,7 +53,7 @@ def _scores(selection: StudySelection) -> Chart | None:
     ]
     criterion = selection.ordered[0]
     better = "Lower" if criterion.lower_is_better else "Higher"
-    caption = f"{label_of(criterion)}: each system’s {'z-score' if prefix else 'mean'}."
+    caption = f"{label_of(criterion)}: each system’s {name}."
     unbeaten = " No other system beats one with a filled dot." * is_told_apart
     return intervals(f"{caption} {better} is better.{unbeaten}", points)
 

@@ -18,6 +18,7 @@ from evaluation.results.evidence import card
 from evaluation.results.filters import Field
 from evaluation.results.grids import Entry, Grid, Line, entry, listing, pivot, with_best, without
 from evaluation.results.page import Context, ResultsPage, results_page
+from evaluation.tables.assistance import ASSISTED_MEAN
 from evaluation.tables.columns import label_of
 from evaluation.tables.errors import example_rows
 from evaluation.tables.metric_scores import stale_note
@@ -85,6 +86,10 @@ def _scores_grid(page: ResultsPage) -> Grid:
     criterion = page.one.ordered[0]
     columns = {label_of(criterion): [entry(row, "mean") for row in rows]}
     lower = {label_of(criterion): criterion.lower_is_better}
+    if page.one.assisted(criterion):
+        columns[ASSISTED_MEAN] = [entry(row, "assisted_mean", 2, "assisted_") for row in rows]
+    if page.one.assisted_in_tests(criterion):
+        lower = {ASSISTED_MEAN: criterion.lower_is_better}
     if page.one.options.basis == "z":
         columns["z-score"] = [entry(row, "z", 3, "z_") for row in rows]
     columns["Rank"] = [Entry(row.get("rank")) for row in rows]

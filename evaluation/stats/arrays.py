@@ -51,6 +51,14 @@ def one_per_group(groups: Ints, values: Ints) -> Ints:
     return shared
 
 
+def values_at(ids: Ints, values: Floats, wanted: Ints) -> Floats:
+    """Looks values up by their ids, which are in ascending order. A missing one is NaN."""
+    if not len(ids):
+        return np.full(len(wanted), np.nan)
+    at = np.minimum(np.searchsorted(ids, wanted), len(ids) - 1)
+    return np.where(ids[at] == wanted, values[at], np.nan)
+
+
 def signed_ranks(groups: Ints, levels: Ints) -> Floats:
     """For each member, count those of its group below it, less those above it."""
     _, cell, tied = np.unique(joined(groups, levels), return_inverse=True, return_counts=True)

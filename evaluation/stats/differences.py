@@ -20,6 +20,8 @@ NEVER_MET = "no campaign rated both"
 POWER = 0.8
 # Pairing on a chance handful of segments would throw nearly all the ratings away.
 MIN_SHARE_FOR_PAIRING = 0.1
+# The sequential test is keenest for a gap of about half the spread of one segment's difference.
+PRIOR_VARIANCE = 0.25
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,7 @@ def difference(first: SegmentScores, second: SegmentScores, *, use_z: bool = Fal
     )
     if gap.shortage:
         return found
-    return _tested(found, gap.value, math.sqrt(gap.variance), gap.degrees)
+    return tested(found, gap.value, math.sqrt(gap.variance), gap.degrees)
 
 
 def comparable(first: SegmentScores, second: SegmentScores) -> tuple[SegmentScores, SegmentScores]:
@@ -89,20 +91,20 @@ def unpaired(a: Mean, b: Mean, ratings: int = 0) -> Difference:
     _, in_a, in_b = np.intersect1d(a.clusters, b.clusters, assume_unique=True, return_indices=True)
     error = math.sqrt(max(a.variance + b.variance - 2 * float(a.pulls[in_a] @ b.pulls[in_b]), 0))
     if error < NEGLIGIBLE:
-        return _tested(found, value, 0, min(a.degrees, b.degrees))
+        return tested(found, value, 0, min(a.degrees, b.degrees))
     welch = (a.variance + b.variance) ** 2 / (a.variance**2 / a.degrees + b.variance**2 / b.degrees)
     clusters = len(a.clusters) + len(b.clusters) - len(in_a)
-    return _tested(found, value, error, min(welch, clusters - 1))
+    return tested(found, value, error, min(welch, clusters - 1))
 
 
 def against(mean: Mean, value: float) -> Difference:
     """Tests the difference between a mean and a fixed value."""
     gap = mean.value - value
     found = Difference(Estimate(gap, note=mean.shortage), True, mean.count, 0, "cluster-robust t")
-    return found if mean.shortage else _tested(found, gap, math.sqrt(mean.variance), mean.degrees)
+    return found if mean.shortage else tested(found, gap, math.sqrt(mean.variance), mean.degrees)
 
 
-def _tested(found: Difference, value: float, error: float, degrees: float) -> Difference:
+def tested(found: Difference, value: float, error: float, degrees: float) -> Difference:
     from scipy.special import stdtr
 
     found = replace(found, error=error, degrees=degrees, first_is_higher=value > 0)
@@ -114,6 +116,21 @@ def _tested(found: Difference, value: float, error: float, degrees: float) -> Di
     margin = t_quantile(degrees) * error
     p_value = float(2 * stdtr(degrees, -abs(value) / error))
     return replace(found, estimate=Estimate(value, value - margin, value + margin), p_value=p_value)
+
+
+def at_any_time(found: Difference) -> Difference:
+    """Gives a p-value that holds however often, and for whatever reason, it is looked at.
+
+    It is the inverse of Lai's mixture likelihood ratio for the t statistic. If two systems are
+    equal, the chance that this ratio ever reaches 1/p is at most p.
+    """
+    if found.p_value is None or found.error < NEGLIGIBLE:
+        return found
+    evidence = ((found.estimate.value or 0) / found.error) ** 2 / found.degrees
+    width = 1 + PRIOR_VARIANCE * found.segments
+    fit = (found.degrees + 1) * (math.log1p(evidence) - math.log1p(evidence / width))
+    p_value = min(1.0, math.exp((math.log(width) - fit) / 2))
+    return replace(found, p_value=max(found.p_value, p_value), method=f"sequential {found.method}")
 
 
 def wmt_difference(

@@ -1,5 +1,6 @@
 """Systems in order, with every pair tested, rank ranges and clusters."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import combinations
@@ -7,9 +8,11 @@ from itertools import combinations
 import numpy as np
 
 from evaluation.stats.arrays import TIE_DIGITS, codes
+from evaluation.stats.assisted import Assisted
 from evaluation.stats.corrections import CORRECTIONS
 from evaluation.stats.differences import (
     Difference,
+    at_any_time,
     difference,
     more_ratings_needed,
     wmt_difference,
@@ -44,6 +47,20 @@ class Standings:
         ]
         wins = winners.count(system)
         return len(winners) - wins + 1, len(self.order) - wins
+
+    def rivals(self) -> list[int]:
+        """Returns the systems that the leader has not been shown to beat, the nearest first."""
+        leader = self.order[0]
+        return [p.second for p in self.comparisons if p.first == leader and p.winner != leader]
+
+    def contenders(self, share_spent: float) -> list[int]:
+        """Returns the systems that are worth more ratings, if the aim is to find the best.
+
+        The field shrinks at the pace of successive halving, and the leader is alone once it has
+        beaten everyone. A rival that sits out a round comes back if others fall behind it.
+        """
+        places = max(2, math.ceil(len(self.order) ** (1 - share_spent)))
+        return [self.order[0], *self.rivals()][:places]
 
     def clusters(self) -> dict[int, int]:
         """A new cluster starts where every system above beats every system below."""
@@ -88,17 +105,26 @@ def standings(
     use_z: bool = False,
     test: str = "cluster",
     correction: str = "holm",
+    assisted: Assisted | None = None,
+    is_sequential: bool = False,
 ) -> Standings:
-    levels = _levels(systems, use_z)
+    """`assisted` replaces the plain means and the test. Sequential tests allow repeated looks."""
+    levels = assisted.levels if assisted else _levels(systems, use_z)
+
+    def compare(a: int, b: int) -> Difference:
+        gap = (
+            assisted.difference(a, b)
+            if assisted
+            else TESTS[test](systems[a], systems[b], use_z=use_z)
+        )
+        return at_any_time(gap) if is_sequential else gap
 
     def badness(system: int) -> tuple[float, int]:
         mean = round(levels[system], TIE_DIGITS)
         return (mean if lower_is_better else -mean), system
 
     order = sorted(systems, key=badness)
-    found = {
-        (a, b): TESTS[test](systems[a], systems[b], use_z=use_z) for a, b in combinations(order, 2)
-    }
+    found = {pair: compare(*pair) for pair in combinations(order, 2)}
     tested = {pair: gap.p_value for pair, gap in found.items() if gap.p_value is not None}
     p_values = CORRECTIONS[correction](list(tested.values())).tolist()
     corrected = dict(zip(tested, p_values, strict=True))
@@ -112,6 +138,6 @@ def standings(
             winner = a if gap.first_is_higher != lower_is_better else b
             comparisons.append(Comparison(a, b, gap, p_value, winner, None))
         else:
-            more = more_ratings_needed(gap, level)
+            more = None if is_sequential else more_ratings_needed(gap, level)
             comparisons.append(Comparison(a, b, gap, p_value, None, more))
     return Standings(order, comparisons)

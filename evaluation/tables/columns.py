@@ -16,6 +16,12 @@ CAMPAIGN = Column("campaign", "Campaign")
 CRITERION = Column("criterion", "Criterion")
 SYSTEM = Column("system", "System")
 SEGMENT = Column("segment", "Segment")
+MEASURES = {
+    "mean": ("mean", ""),
+    "z": ("mean z-score", "z_"),
+    "assisted_mean": ("assisted mean", "assisted_"),
+}
+"""Each column by which systems can be ranked has a name, and a prefix for its interval."""
 SYSTEM_PAIR = (Column("system_a", "System A"), Column("system_b", "System B"))
 
 

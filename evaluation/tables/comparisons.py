@@ -12,6 +12,7 @@ from evaluation.frames.selection import StudySelection
 from evaluation.stats.arrays import TIE_DIGITS, Floats, pairs_within
 from evaluation.stats.preferences import Contests, bradley_terry, win_rate
 from evaluation.stats.scores import shared_segments
+from evaluation.tables.assistance import assistance_sentences
 from evaluation.tables.columns import (
     CRITERION,
     SYSTEM,
@@ -68,13 +69,15 @@ def comparisons(selection: StudySelection) -> Table:
         rows,
         *direction_notes(selection),
         comparison_sentence(selection.options),
+        *assistance_sentences(selection),
         *pooling_notes(selection),
         "Where the difference is the same throughout, a sign test stands in for the t test."
         * any(row["method"] == "sign test" for row in rows),
         f"{unpaired} of these {len(rows)} comparisons are unpaired." if unpaired else "",
         f"{interval_sentence(selection.options)} They are not corrected for many comparisons.",
         "“More ratings” estimates how many, on new documents, would give the t test an 80% chance "
-        "of separating the two, if the difference seen so far is the true one.",
+        "of separating the two, if the difference seen so far is the true one."
+        * (not selection.is_sequential),
     )
 
 

@@ -56,10 +56,15 @@ def human_summary(
         label = label_of(criterion)
         columns += [Column(key, label, 2), *interval_columns(2, f"{key}_")]
         columns.append(Column(f"{key}_n", f"Segments ({label})", for_readers=False))
+        parts = ["ci_low", "ci_high", "n"]
+        if selection.assisted(criterion):
+            parts += ["assisted_mean", "assisted_ci_low", "assisted_ci_high"]
+            columns.append(Column(f"{key}_assisted_mean", f"{label} (assisted)", 2))
+            columns += interval_columns(2, f"{key}_assisted_")
         for score in score_rows(selection, criterion):
             row = rows[str(score["system"])]
             row[key] = score.get("mean")
-            row |= {f"{key}_{part}": score.get(part) for part in ("ci_low", "ci_high", "n")}
+            row |= {f"{key}_{part}": score.get(part) for part in parts}
             if score["note"]:
                 _add_note(row, f"{label}: {score['note']}")
     return columns, rows, taken

@@ -19,6 +19,7 @@ from evaluation.stats.arrays import count_distinct, totals
 from evaluation.stats.intervals import TOO_FEW
 from evaluation.stats.means import weights_of
 from evaluation.stats.scores import SegmentScores
+from evaluation.tables.assistance import assistance_sentences, assisted_cells, assisted_columns
 from evaluation.tables.columns import (
     CRITERION,
     SYSTEM,
@@ -47,6 +48,7 @@ def scores(selection: StudySelection) -> Table:
         Column("cluster", "Cluster"),
         *interval_columns(3, "z_", for_readers=False),
         *map(detail, ("ratings", "documents", "not_applicable", "lower_is_better", "method")),
+        *assisted_columns(selection),
     ]
     rows = [row for criterion in selection.numeric for row in score_rows(selection, criterion)]
     return results_table(
@@ -62,6 +64,7 @@ def scores(selection: StudySelection) -> Table:
         *pooling_notes(selection),
         interval_sentence(selection.options),
         comparison_sentence(selection.options),
+        *assistance_sentences(selection),
         "A rank runs from 1 + significant losses to the number of systems less significant wins. "
         "Every system in a cluster beats every system in the next.",
         rulings_note(selection),
@@ -100,6 +103,8 @@ def _rows(selection: StudySelection, criterion: Criterion) -> Iterator[Row]:
                 **row,
                 **cells(mean, "mean"),
                 **cells(own.mean(use_z=True).estimate(), "z", "z_"),
+                **assisted_cells(selection, criterion, system),
+                "measure": selection.measure(criterion),
                 "rank_low": low,
                 "rank_high": high,
                 "rank": str(low) if low == high else f"{low}–{high}",
@@ -170,9 +175,10 @@ def coverage_note(selection: StudySelection) -> str:
     unrated = [name for place, name in enumerate(selection.frame.systems) if place not in rated]
     if uneven:
         where = f" for {listed(uneven)}" * (len(uneven) < len(scores))
+        guide = "assisted means" if any(map(selection.assisted, scores)) else "comparisons"
         return (
             f"The systems were not all rated on the same segments{where}, so their means can "
-            "differ for that reason alone: go by the comparisons."
+            f"differ for that reason alone: go by the {guide}."
         )
     if unrated:
         return f"{listed(unrated)} {'has' if len(unrated) == 1 else 'have'} no ratings here."

@@ -19,6 +19,10 @@ _MEANINGS = {
         "How often chance alone would give so large a difference. Below 0.05, the difference is "
         "called significant."
     ),
+    "assisted( means?)?": (
+        "The mean, corrected for the luck of the sample. Automatic scores show whether the rated "
+        "sentences were easy or hard for a system. A useless or biased score does not bias it."
+    ),
     "^mean": "The average: first of the judges on each translation, then of the translations.",
     "^z$|z-scores?|^rank by$": (
         "A rating measured against that judge’s own average and spread, so that strict and "

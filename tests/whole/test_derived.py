@@ -42,7 +42,7 @@ def readings():
         **dict.fromkeys(
             ("layout", "findings", "registers", "sources-harm", "tag-choices"), of_dataset
         ),
-        **dict.fromkeys(("search", "unknown-words", "dataset-frame"), of_dataset),
+        **dict.fromkeys(("search", "unknown-words", "dataset-frame", "likeness"), of_dataset),
         **dict.fromkeys(("answers", "campaign-frame", "contents"), of_campaigns),
         **dict.fromkeys(("quality", "disputes", "post-edits"), of_campaigns),
         "scores": [(dataset, metric) for metric in dataset_metrics(dataset) if metric.is_current],

@@ -1,0 +1,34 @@
+"""The job that decides, from the ratings so far, which systems the next round rates."""
+
+from annotation.building.budgeting import spent
+from annotation.campaigns.rounds import open_next_round, settle
+from annotation.models import Campaign
+from annotation.round_ends import is_nearly_done
+from evaluation.frames.loading import CAMPAIGN_FRAME
+from evaluation.frames.options import Options
+from evaluation.frames.selection import Selection
+from ground.jobs.running import Run
+
+
+def run_next_round(run: Run) -> str:
+    campaigns = run.job.project.campaigns.filter(state=Campaign.State.OPEN)
+    campaign = campaigns.filter(id=run.params["campaign"]).first()
+    if campaign is None or not is_nearly_done(campaign):
+        return "No round was due."
+    if len(systems := _systems_to_rate(campaign)) == 1 < campaign.systems.count():
+        settle(campaign)
+        return "The question is settled, so the judges can stop."
+    if opened := open_next_round(campaign, systems):
+        return f"Round {opened.number} is open."
+    return "Nothing more fits the budget."
+
+
+def _systems_to_rate(campaign: Campaign) -> list[int]:
+    selection = Selection(CAMPAIGN_FRAME.get(campaign), Options())
+    entered, ids = set(campaign.systems.values_list("id", flat=True)), selection.frame.system_ids
+    criterion = selection.deciding_criterion
+    if criterion is None or not (found := selection.standings(criterion)).order:
+        return sorted(entered)
+    kept = found.contenders(spent(campaign) / (campaign.budget or 1))
+    left_out = {ids[place] for place in found.order if place not in kept}
+    return sorted(entered - left_out)

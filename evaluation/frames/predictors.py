@@ -1,0 +1,72 @@
+"""The automatic scores that assist the means of a campaign with a budget."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from corpora.models import Dataset
+from evaluation.frames.layout import size_of
+from evaluation.frames.packed_scores import PackedScores
+from evaluation.frames.segment_texts import batches, scored_systems
+from evaluation.metrics.likeness import likeness
+from evaluation.models import DatasetMetric
+from evaluation.stats.arrays import Floats, Ints, values_at
+from ground.derived.store import Derived
+from ground.jobs.running import report_progress
+
+LIKENESS_LABEL = "the likeness between the systems’ outputs"
+SECONDS_FOR_AN_OUTPUT = 1 / 10_000
+FROM_THE_RATINGS = (DatasetMetric.Kind.POST_EDIT, DatasetMetric.Kind.LEARNED)
+"""Such scores know the rated segments better than the rest, which would bias the correction."""
+
+
+class Likeness(NamedTuple):
+    segments: Ints
+    """The ids are in ascending order."""
+    by_system: dict[int, Floats]
+
+    def values(self, system_id: int) -> tuple[Ints, Floats]:
+        return self.segments, self.by_system.get(system_id, np.full(len(self.segments), np.nan))
+
+
+Scorers = Mapping[str, Likeness | PackedScores]
+"""The keys are labels."""
+
+
+def scorers_of(
+    dataset: Dataset, metrics: Sequence[DatasetMetric], scores: Mapping[str, PackedScores | None]
+) -> Scorers:
+    usable = (metric for metric in metrics if metric.kind not in FROM_THE_RATINGS)
+    found = {metric.label: own for metric in usable if (own := scores[metric.key])}
+    return {LIKENESS_LABEL: LIKENESS.get(dataset), **found}
+
+
+def scores_at(scorers: Scorers, system_ids: Sequence[int], segments: Ints) -> Floats:
+    """The axes are segments, systems and scorers."""
+    columns = [
+        [values_at(*scorer.values(system_id), segments) for system_id in system_ids]
+        for scorer in scorers.values()
+    ]
+    return np.array(columns).T
+
+
+def _read_likeness(dataset: Dataset) -> Likeness:
+    systems = list(scored_systems(dataset).values_list("id", flat=True))
+    ids, parts = [], [np.zeros((0, len(systems)))]
+    for batch in batches(dataset):
+        ids += [segment.id for segment in batch]
+        parts.append(likeness([[each.translations.get(s) for s in systems] for each in batch]))
+        report_progress()
+    order = np.argsort(ids)
+    columns = np.concatenate(parts)[order].T
+    return Likeness(np.array(ids, np.int64)[order], dict(zip(systems, columns, strict=True)))
+
+
+def seconds_to_compare(dataset: Dataset) -> float:
+    if LIKENESS.is_kept(dataset):
+        return 0
+    return size_of(dataset) * scored_systems(dataset).count() * SECONDS_FOR_AN_OUTPUT
+
+
+LIKENESS = Derived("likeness", _read_likeness)

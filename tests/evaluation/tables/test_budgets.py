@@ -1,0 +1,97 @@
+"""Results of campaigns with a budget: assisted means, and rounds that seek the best system."""
+
+from random import Random
+from statistics import fmean
+
+import pytest
+
+from annotation.building.budgeting import spent
+from annotation.campaigns.creating import create_campaign
+from annotation.judges.inviting import invite_judge
+from annotation.round_ends import ask_for_next_round
+from annotation.workspace.scripted import rate_all
+from evaluation.exports.registry import build_table
+from tests.support.campaigns import lines
+from tests.support.results import by, rated, rows
+
+COUNT = 400
+LEVELS = {"Alpha": 70, "Beta": 62, "Gamma": 55, "Delta": 30}
+
+
+@pytest.fixture
+def truth():
+    random = Random(1)
+    return {
+        name: [round(level + random.uniform(-25, 25)) for _ in range(COUNT)]
+        for name, level in LEVELS.items()
+    }
+
+
+@pytest.fixture
+def dataset(make_dataset):
+    systems = {name: lines(name[0], COUNT) for name in LEVELS}
+    return make_dataset(lines("s", COUNT), (), systems, [f"d{n // 4}" for n in range(COUNT)])
+
+
+def sampled(dataset, truth, **settings):
+    return rated(dataset, lambda _, n, names: {"score": truth[names[0]][n]}, **settings)
+
+
+def best(campaign, **options):
+    return build_table(campaign, "answers", {"question": "best", **options}).rows[0]["answer"]
+
+
+def test_an_imported_metric_narrows_the_intervals(dataset, truth, cli, tmp_path):
+    campaign = sampled(dataset, truth, budget=200, overlap=0)
+    scores = [f"{n + 1},{name},{own[n] / 100}" for name, own in truth.items() for n in range(COUNT)]
+    (file := tmp_path / "scores.csv").write_text("\n".join(["id,system,score", *scores]))
+    options = "--dataset", dataset.name, "--project", dataset.project.name
+    cli("import-scores", file, *options, "--metric", "Oracle")
+    for name, row in by("system", campaign, "scores").items():
+        low, high = row["assisted_ci_low"], row["assisted_ci_high"]
+        assert low < fmean(truth[name]) < high
+        assert high - low < 0.6 * (row["ci_high"] - row["ci_low"])
+    notes = " ".join(build_table(campaign, "scores", {}).notes)
+    assert "Oracle" in notes and "verdicts use the assisted means" in notes
+    assert "an assisted mean of" in best(campaign)
+    assert "a mean z-score of" in best(campaign, basis="z")
+    assert rows(campaign, "summary")[0]["score_assisted_mean"] == pytest.approx(70, abs=3)
+
+
+def test_a_campaign_without_a_budget_says_why_it_has_no_assisted_mean(dataset, truth):
+    campaign = sampled(dataset, truth, sample_size=10)
+    row = rows(campaign, "scores")[0]
+    assert row.get("assisted_mean") is None and "with a budget" in row["assisted_note"]
+    assert "assisted" not in best(campaign)
+
+
+def run_rounds(dataset, truth, run_jobs, budget):
+    campaign = create_campaign(dataset, "Best", preset="da", budget=budget, aim="best", overlap=0)
+    judge = invite_judge(campaign)
+
+    def answer(item):
+        return {"score": truth[item.candidates.get().system.name][item.segment.position - 1]}
+
+    while rate_all(judge, answer):
+        ask_for_next_round(campaign)
+        run_jobs()
+        campaign.refresh_from_db()
+    return campaign
+
+
+def test_rounds_drop_systems_and_stop_when_the_question_is_settled(dataset, truth, run_jobs):
+    campaign = run_rounds(dataset, truth, run_jobs, 1000)
+    counts = {name: row["n"] for name, row in by("system", campaign, "scores").items()}
+    assert counts["Alpha"] == counts["Beta"] > counts["Delta"]
+    assert campaign.settled_at and spent(campaign) < 800
+    assert "Alpha is significantly better than every other" in best(campaign)
+    assert best(campaign).endswith("the judges can stop.")
+    assert all(row["method"].startswith("sequential") for row in rows(campaign, "comparisons"))
+
+
+def test_a_close_race_uses_the_budget_and_is_not_called_settled(dataset, truth, run_jobs):
+    truth["Beta"] = truth["Alpha"][::-1]
+    campaign = run_rounds(dataset, truth, run_jobs, 200)
+    assert not campaign.settled_at and 196 < spent(campaign) <= 200
+    assert "not settled" in best(campaign)
+    assert set(list(by("system", campaign, "scores"))[:2]) == {"Alpha", "Beta"}
