@@ -53,10 +53,10 @@ def test_with_no_scores_the_assisted_mean_is_the_plain_one(values, sample):
 def test_systems_on_different_segments_get_the_levels_of_a_two_way_regression(values):
     rated = SEGMENTS[:, None] < [90, 60, 20]
     segments, systems = np.nonzero(rated)
-    design = np.hstack([np.eye(3)[systems], np.eye(90)[segments]])
+    design = np.hstack([np.eye(3)[systems], np.eye(90)[segments, 1:]])
     fit = sm.OLS(values[rated], design).fit().params
     levels = list(assisted_by(values, rated).levels.values())
-    assert levels == pytest.approx(fit[:3] + fit[3:].mean())
+    assert levels == pytest.approx(fit[:3] + fit[3:].sum() / 90)
 
 
 def test_a_good_metric_narrows_means_and_differences(values, sample, random):
