@@ -174,7 +174,7 @@ JOB_HANDLERS = {
     "zawgyi": "annotation.corrections.zawgyi.run_column_change",
     "fetch": "corpora.fetching.jobs.run_fetch",
     "build-campaign": "annotation.campaigns.jobs.run_build",
-    "next_round": "evaluation.answers.rounds.run_next_round",
+    "next_round": "evaluation.rounds.run_next_round",
     "finish-erasing": "annotation.judges.erasing.run_finishing",
     "delete-campaign": "annotation.campaigns.jobs.run_deletion",
     "score": "evaluation.scoring.jobs.run_scoring",
