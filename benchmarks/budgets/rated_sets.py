@@ -12,7 +12,7 @@ from corpora.formats.files import InputFile
 from evaluation.metrics.likeness import likeness
 from evaluation.stats.arrays import Floats, Ints, codes
 from importing.reading.corpus import Entry
-from importing.reading.options import Options
+from importing.reading.options import ReadOptions
 from importing.reading.published import mt_metrics_eval
 from importing.reading.records import MetricScores, Study
 
@@ -41,7 +41,7 @@ def from_folder(folder: Path) -> Iterator[RatedSet]:
     """Reads mt-metrics-eval's layout. Each language pair and kind of human score is a set."""
     study = Study()
     files = [InputFile.from_path(path) for path in sorted(folder.rglob("*")) if path.is_file()]
-    mt_metrics_eval.read(files, Options(), study)
+    mt_metrics_eval.read(files, ReadOptions(), study)
     for part in (part for part in study.parts if part.ratings):
         for name, criterion in part.ratings.criteria.items():
             scores = {
