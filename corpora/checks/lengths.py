@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+import numpy as np
 import regex
 
 from corpora.checks.pairs import CleanedText, Flag, Pair, quoted
@@ -26,6 +27,7 @@ _DANGLING_ENGLISH = re.compile(r"\b(?:the|an?|of|and|or|but|than|whose|its|their
 _LONGEST_UNIT = 120
 _LOOP = re.compile(rf"(.{{1,{_LONGEST_UNIT}}}?)\1{{2,}}", re.DOTALL)
 _SHORTEST_LOOP = 24
+_OPENING = 12
 
 LONG_SENTENCE = 40
 TOO_SHORT = ((2 * LONG_SENTENCE, 0.62), (LONG_SENTENCE, 0.48))
@@ -36,14 +38,14 @@ TOO_LONG = 2.5
 def check_empty(pair: Pair) -> Iterator[Flag]:
     if not pair.target.text.strip() and pair.source.text.strip():
         yield Flag("There is no text.")
-    elif _LETTERS.search(pair.source.prose) and not any(map(str.isalnum, pair.target.prose)):
+    elif not any(map(str.isalnum, pair.target.prose)) and _LETTERS.search(pair.source.prose):
         yield Flag("There are no words.")
 
 
 def check_copied(pair: Pair) -> Iterator[Flag]:
     if base_language(pair.source.language) == base_language(pair.target.language):
         return
-    if _letters(pair.source) != _letters(pair.target):
+    if not _have_same_letters(pair.source.prose, pair.target.prose):
         return
     # A name or a single word is often the same in both languages.
     words = len(_LOWER_CASE_OR_CASELESS_WORD.findall(pair.source.prose))
@@ -55,7 +57,7 @@ def check_copied(pair: Pair) -> Iterator[Flag]:
 
 
 def check_looping(pair: Pair) -> Iterator[Flag]:
-    loop = _repeats_at_once(pair.target.prose) and _longest_loop(pair.target.prose)
+    loop = _longest_loop(pair.target.prose)
     if loop and not _longest_loop(pair.source.prose.lower(), shortest=_SHORTEST_LOOP // 4):
         times = len(loop[0]) // len(loop[1])
         end = min(loop.end(), len(pair.target.text))
@@ -112,20 +114,38 @@ def _last_word(text: str, end: int) -> int:
     return text.rfind(" ", 0, end) + 1
 
 
-def _letters(side: CleanedText) -> str:
-    return "".join(_LETTERS.findall(side.prose)).casefold()
+def _have_same_letters(first: str, second: str) -> bool:
+    """Most texts already differ in their openings."""
+    shorter, longer = sorted((_letters(first[:_OPENING]), _letters(second[:_OPENING])))
+    return longer.startswith(shorter) and _letters(first) == _letters(second)
 
 
-def _repeats_at_once(text: str) -> bool:
-    """Say whether a phrase comes twice running. This spares most texts the slower search."""
-    for start in range(0, len(text), 3):
-        again = text.find(text[start : start + 4], start + 1, start + _LONGEST_UNIT + 4)
-        if again > 0 and text.startswith(text[start:again], again):
+def _letters(prose: str) -> str:
+    return "".join(_LETTERS.findall(prose)).casefold()
+
+
+def _may_loop(text: str, shortest: int) -> bool:
+    """Say whether a phrase may come three times running. This spares most texts a slow search.
+
+    Row n of a table marks the characters that come again n places later. A loop of a unit of n
+    characters is then an unbroken run of marks, as long as all its units but one.
+    """
+    size, rows = len(text), min(_LONGEST_UNIT, len(text) // 3)
+    low_bytes = text.encode("utf-32-le", "surrogatepass")[::4] + bytes(rows)
+    shifted = np.ndarray((rows + 1, size), np.uint8, low_bytes, strides=(1, 1))
+    marks = (shifted[1:] == shifted[0]).tobytes()
+    least = b"\1" * (shortest // 2)
+    place = marks.find(least)
+    while place >= 0:
+        if marks.startswith(b"\1\1" * (place // size + 1), place):
             return True
+        place = marks.find(least, place + len(least))
     return False
 
 
 def _longest_loop(prose: str, shortest: int = _SHORTEST_LOOP) -> re.Match[str] | None:
+    if not _may_loop(prose + " ", shortest):
+        return None
     loops = (
         loop
         for loop in _LOOP.finditer(prose + " ")

@@ -45,7 +45,12 @@ def _without_partner(
     mentions: Sequence[Mention], others: Sequence[Mention], reads_both: bool
 ) -> list[Mention]:
     """Return the mentions whose value the other text lacks, the surest first."""
+    unmatched = [mention for mention in mentions if mention.certainty]
+    if not unmatched:
+        return []
     offered = {value for other in others for value in other.values}
+    if not (unmatched := [each for each in unmatched if offered.isdisjoint(each.values)]):
+        return []
     offered.update(value for other in others for part in other.parts for value in part)
     if not reads_both:
         # The other language's word for "million" cannot be read, so 5 may answer 5,000,000.
@@ -59,9 +64,8 @@ def _without_partner(
         )
     unmatched = [
         mention
-        for mention in mentions
-        if mention.certainty > Certainty.POSSIBLE
-        and offered.isdisjoint(mention.values)
+        for mention in unmatched
+        if offered.isdisjoint(mention.values)
         and not (mention.parts and all(offered.intersection(part) for part in mention.parts))
     ]
     return sorted(unmatched, key=lambda mention: (-mention.certainty, not mention.in_digits))

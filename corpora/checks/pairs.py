@@ -1,5 +1,6 @@
 """What a check is given, and what it gives back."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -21,6 +22,10 @@ _HANDLE = "[A-Za-z0-9_Ａ-Ｚａ-ｚ０-９＿]"
 MENTION = regex.compile(f"[@＠](?:(?<![A-Za-z0-9].)|(?<=[@＠]{_HANDLE}{{1,99}}.)){_HANDLE}+")
 EMOJI_PATTERN = regex.compile(EMOJI)
 _NOT_PROSE = regex.compile("|".join(p.pattern for p in (LINK, HASHTAG, MENTION, EMOJI_PATTERN)))
+# Every hashtag, mention, address and emoji has one of these, which are far quicker to look for.
+_SIGN_OF_MORE_THAN_PROSE = re.compile(
+    "[#＃@＠©®\u203c-\u2bff\u3030\u303d\u3297\u3299\U0001f000-\U0001ffff]"
+)
 
 # Characters, spaces aside, that a script takes to say what English says in one. Only the figure
 # for Myanmar is measured (the median on NTREX); the others are estimates.
@@ -29,17 +34,16 @@ _LENGTH_BY_SCRIPT |= {"Arab": 0.85, "Khmr": 1.3, "Taml": 1.3, "Mlym": 1.3, "Tibt
 _LENGTH_BY_LANGUAGE = {"ja": 0.5, "vi": 0.95}
 
 
-@dataclass(frozen=True)
 class CleanedText:
     """A cleaned text. A source is analysed once for all its translations."""
 
-    text: str
-    language: str
-
-    @cached_property
-    def prose(self) -> str:
+    def __init__(self, text: str, language: str) -> None:
+        self.text, self.language, self.scripts = text, language, scripts_of(language)
+        self.is_all_prose = not (
+            _SIGN_OF_MORE_THAN_PROSE.search(text) or "://" in text or "www." in text.lower()
+        )
+        self.prose = text if self.is_all_prose else blanked(_NOT_PROSE, text)
         """This is the text without its links, hashtags, mentions and emoji."""
-        return blanked(_NOT_PROSE, self.text)
 
     @cached_property
     def unlinked(self) -> str:
@@ -49,10 +53,6 @@ class CleanedText:
     @cached_property
     def unspaced(self) -> str:
         return "".join(self.prose.split())
-
-    @cached_property
-    def scripts(self) -> tuple[str, ...]:
-        return scripts_of(self.language)
 
     @cached_property
     def length(self) -> float:
@@ -71,6 +71,10 @@ class Pair:
     target: CleanedText
     terms: TermList = field(default_factory=TermList)
 
+    @property
+    def is_all_prose(self) -> bool:
+        return self.source.is_all_prose and self.target.is_all_prose
+
 
 @dataclass(frozen=True)
 class Flag:
@@ -80,7 +84,7 @@ class Flag:
     """These give the place of the fault. They are None if it has no one place in the text."""
 
 
-def blanked(pattern: regex.Pattern[str], text: str) -> str:
+def blanked(pattern: re.Pattern[str] | regex.Pattern[str], text: str) -> str:
     """Replace each match with spaces, so that places in the text stay the same."""
     return str(pattern.sub(lambda match: " " * len(match[0]), text))
 

@@ -29,18 +29,17 @@ def check_against_systems(
     if same and source.length >= LONG_SENTENCE:
         yield "same-as-system", Flag(f"This is word for word the output of {', '.join(same)}.")
 
-    if len(given) > 1 and not same:
+    own = _trigrams(wanted)
+    if len(given) > 1 and all(_overlap(own, _trigrams(text)) < FAR for text in given.values()):
         systems = [_trigrams(text) for text in given.values()]
-        own = _trigrams(wanted)
         nearest = max(_overlap(own, system) for system in systems)
-        if nearest < FAR:
-            agreement = median(_overlap(*pair) for pair in combinations(systems, 2))
-            if agreement >= SYSTEMS_AGREE and nearest < FAR * agreement:
-                detail = (
-                    f"The systems are {agreement:.0%} alike, "
-                    f"but this is at most {nearest:.0%} like any of them."
-                )
-                yield "far-from-systems", Flag(detail)
+        agreement = median(_overlap(*pair) for pair in combinations(systems, 2))
+        if agreement >= SYSTEMS_AGREE and nearest < FAR * agreement:
+            detail = (
+                f"The systems are {agreement:.0%} alike, "
+                f"but this is at most {nearest:.0%} like any of them."
+            )
+            yield "far-from-systems", Flag(detail)
 
 
 def _unspaced(text: str, language: str) -> str:

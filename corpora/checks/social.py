@@ -12,10 +12,14 @@ _MOST_NAMED = 5
 
 
 def check_emoji(pair: Pair) -> Iterator[Flag]:
-    return _lost_or_added((pair.source.text, pair.target.text), EMOJI_PATTERN, "emoji", _emoji_key)
+    if not pair.is_all_prose:
+        texts = pair.source.text, pair.target.text
+        yield from _lost_or_added(texts, EMOJI_PATTERN, "emoji", _emoji_key)
 
 
 def check_links(pair: Pair) -> Iterator[Flag]:
+    if pair.is_all_prose:
+        return
     source, target = pair.source, pair.target
     yield from _lost_or_added(
         (source.text, target.text), LINK, "link", lambda link: link.rstrip("/")
@@ -24,6 +28,8 @@ def check_links(pair: Pair) -> Iterator[Flag]:
 
 
 def check_hashtags(pair: Pair) -> Iterator[Flag]:
+    if pair.is_all_prose:
+        return
     # A hashtag may be translated, so only their number must stay the same.
     source = HASHTAG.findall(pair.source.unlinked)
     target = list(HASHTAG.finditer(pair.target.unlinked))

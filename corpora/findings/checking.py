@@ -1,25 +1,20 @@
 """Bring a dataset's findings and register tags up to date, looking only at what has changed."""
 
+import json
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from operator import attrgetter
 
 from django.db import IntegrityError, transaction
 
-from corpora.checks.pairs import CleanedText, Flag
-from corpora.checks.references import check_against_systems
-from corpora.checks.registry import (
-    CHECKS,
-    CHECKS_VERSION,
-    check_encoding,
-    check_translation,
-    prepare,
-)
+from corpora.checks.registry import CHECKS, CHECKS_VERSION
+from corpora.checks.segments import Question, Rules, Text, Verdict
 from corpora.checks.terms import TermList
+from corpora.datasets.batches import batches_of_ids
 from corpora.findings.arrays import findings_changed
 from corpora.findings.reviews import undismissed
 from corpora.findings.texts import (
-    SegmentToCheck,
     StoredText,
     fingerprint,
     key_of,
@@ -28,9 +23,9 @@ from corpora.findings.texts import (
 )
 from corpora.models import CheckedSegment, Dataset, Finding, Reference, Segment, Translation
 from corpora.text.cleaning import CLEANING_VERSION
-from corpora.text.languages import is_burmese
-from corpora.text.register import register_of
 from ground.batching import batched
+from ground.bulk import insert_rows
+from ground.cores import spread
 
 BATCH = 250
 _ATTEMPTS = 3
@@ -39,51 +34,56 @@ _MODELS: dict[str, type[Segment | Reference | Translation]] = {
     "reference": Reference,
     "translation": Translation,
 }
-_SEEN_BY_SYSTEMS = " Any system that translated it before then was given the Zawgyi."
+_FINDING_COLUMNS = (
+    *("dataset_id", "segment_id", "about", "reference_id", "system_id"),
+    *("name", "detail", "start", "end"),
+)
 
 
 @dataclass
 class _Changes:
+    """What is to be checked in a batch of segments, with their fingerprints before and after."""
+
+    ids: Sequence[int]
     before: dict[int, dict[str, str]]
     after: dict[int, dict[str, str]] = field(default_factory=dict)
-    findings: list[Finding] = field(default_factory=list)
-    registers: dict[tuple[str, str], list[int]] = field(default_factory=lambda: defaultdict(list))
+    texts: dict[int, list[StoredText]] = field(default_factory=dict)
+    questions: list[Question] = field(default_factory=list)
 
 
 def check_dataset(dataset: Dataset, report: Callable[[int], None] = lambda done: None) -> None:
     """`report` is told how many segments are done after each batch, and may raise to stop."""
     if not dataset.has_text:
         return
-    checker = _Checker(dataset)
-    position = done = failures = 0
-    while segments := load_texts(dataset, position, BATCH):
-        try:
-            if not _store(dataset, checker.changes_in(segments)):
-                continue
-        except IntegrityError:
-            # A system or segment was deleted while the batch was being checked.
-            failures += 1
-            if failures >= _ATTEMPTS:
-                raise
-            continue
-        position, done, failures = segments[-1].position, done + len(segments), 0
+    checker, batches, done = _Checker(dataset), batches_of_ids(dataset), 0
+
+    def heartbeat() -> None:
+        report(done)
+
+    changed = map(checker.changes_in, batches)
+    for changes, verdicts in spread(
+        checker.rules.check, changed, len(batches), heartbeat, attrgetter("questions")
+    ):
+        checker.store(changes, verdicts)
+        done += len(changes.ids)
         report(done)
 
 
 def check_again(segment: Segment) -> None:
     """Check one segment now, whether or not its texts have changed."""
     CheckedSegment.objects.filter(segment=segment).delete()
-    texts = load_texts(segment.dataset, segment.position - 1, 1)
-    _store(segment.dataset, _Checker(segment.dataset).changes_in(texts))
+    checker = _Checker(segment.dataset)
+    changes = checker.changes_in([segment.id])
+    checker.store(changes, checker.rules.check(changes.questions))
 
 
 def rules_have_changed(dataset: Dataset) -> bool:
     """The last segment tells for all, because every run ends with it."""
-    last = dataset.segments.order_by("position").values_list("position", flat=True).last()
+    last = dataset.segments.order_by("position").values_list("id", flat=True).last()
     if last is None or not dataset.has_text:
         return False
-    [segment] = load_texts(dataset, last - 1, 1)
-    source, mark = next(segment.fingerprinted(_Checker(dataset).rules))
+    [segment] = load_texts([last])
+    source, mark = next(segment.fingerprinted(_Checker(dataset).version))
     return stored_fingerprints([segment.id])[segment.id].get(source.key, mark) != mark
 
 
@@ -96,67 +96,51 @@ class _Checker:
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
         terms = sorted(dataset.project.terms.values_list("text", flat=True))
-        self.terms = TermList(terms)
         languages = (dataset.source_language, dataset.target_language)
-        self.rules = fingerprint(CHECKS_VERSION, CLEANING_VERSION, *languages, *terms)
+        self.rules = Rules(*languages, TermList(terms))
+        self.version = fingerprint(CHECKS_VERSION, CLEANING_VERSION, *languages, *terms)
 
-    def changes_in(self, segments: list[SegmentToCheck]) -> _Changes:
-        changes = _Changes(stored_fingerprints([segment.id for segment in segments]))
-        for segment in segments:
-            texts = list(segment.fingerprinted(self.rules))
-            before, now = changes.before[segment.id], {text.key: mark for text, mark in texts}
-            if now == before:
-                continue
-            changes.after[segment.id] = now
-            source = prepare(segment.source.text, self.dataset.source_language)
-            for text, mark in texts:
-                if before.get(text.key) != mark:
-                    changes.findings += self._findings(segment, source, text)
-                    changes.registers[text.about, self._register(text)].append(text.row_id)
+    def changes_in(self, ids: Sequence[int]) -> _Changes:
+        changes = _Changes(ids, stored_fingerprints(list(ids)))
+        for segment in load_texts(ids):
+            marked = [(text, text.key, mark) for text, mark in segment.fingerprinted(self.version)]
+            before, now = changes.before[segment.id], {key: mark for _, key, mark in marked}
+            if now != before:
+                texts = [text for text, key, mark in marked if before.get(key) != mark]
+                changes.after[segment.id], changes.texts[segment.id] = now, texts
+                contents = [text.content for text in texts]
+                changes.questions.append(Question(segment.source.text, segment.outputs, contents))
         return changes
 
-    def _language(self, text: StoredText) -> str:
-        is_source = text.about == Finding.About.SOURCE
-        return self.dataset.source_language if is_source else self.dataset.target_language
-
-    def _register(self, text: StoredText) -> str:
-        return register_of(text.text) if is_burmese(self._language(text)) else ""
-
-    def _findings(
-        self, segment: SegmentToCheck, source: CleanedText, text: StoredText
-    ) -> Iterator[Finding]:
-        for name, flag in self._flags(segment, source, text):
-            yield Finding(
-                dataset_id=self.dataset.id,
-                segment_id=segment.id,
-                about=text.about,
-                reference_id=text.row_id if text.about == Finding.About.REFERENCE else None,
-                system_id=text.system_id,
-                name=name,
-                detail=flag.detail,
-                start=flag.start,
-                end=flag.end,
-            )
-
-    def _flags(
-        self, segment: SegmentToCheck, source: CleanedText, text: StoredText
-    ) -> Iterator[tuple[str, Flag]]:
-        language = self._language(text)
-        for name, flag in check_encoding(text.text, language, converted=text.is_converted):
-            if name == "zawgyi" and text is segment.source and segment.outputs:
-                flag = replace(flag, detail=flag.detail + _SEEN_BY_SYSTEMS)
-            yield name, flag
-        if text.about != Finding.About.SOURCE:
-            yield from check_translation(source, text.text, language, self.terms)
-        if text.about == Finding.About.REFERENCE:
-            yield from check_against_systems(source, text.text, segment.outputs, language)
+    def store(self, changes: _Changes, verdicts: list[dict[Text, Verdict]]) -> None:
+        """If the batch has changed while it was being checked, it is read and checked again."""
+        failures = 0
+        while True:
+            try:
+                if _store(self.dataset, changes, verdicts):
+                    return
+            except IntegrityError:  # A system or a segment was deleted.
+                failures += 1
+                if failures >= _ATTEMPTS:
+                    raise
+            changes = self.changes_in(changes.ids)
+            verdicts = self.rules.check(changes.questions)
 
 
-def _store(dataset: Dataset, changes: _Changes) -> bool:
+def _store(dataset: Dataset, changes: _Changes, verdicts: list[dict[Text, Verdict]]) -> bool:
     """False if these segments were checked, set aside or deleted meanwhile: read them again."""
     if not changes.after:
         return True
     segment_ids = list(changes.after)
+    # Judges wait for SQLite's one writer, so all that can be is made ready beforehand.
+    findings: list[Finding] = []
+    registers: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for (segment_id, texts), verdict_on in zip(changes.texts.items(), verdicts, strict=True):
+        for text in texts:
+            verdict = verdict_on[text.content]
+            findings += _findings(dataset, segment_id, text, verdict)
+            registers[text.about, verdict.register].append(text.row_id)
+    fingerprints = [(pk, json.dumps(now)) for pk, now in changes.after.items()]
     with transaction.atomic():
         lock_dataset(dataset)
         if Segment.in_use.filter(id__in=segment_ids).count() < len(segment_ids):
@@ -165,18 +149,34 @@ def _store(dataset: Dataset, changes: _Changes) -> bool:
         if any(stored[pk] != changes.before[pk] for pk in segment_ids):
             return False
         _delete_outdated(changes)
-        Finding.objects.bulk_create(undismissed(dataset, changes.findings))
-        for (about, register), row_ids in changes.registers.items():
-            rows = _MODELS[about].objects.filter(id__in=row_ids)
-            rows.exclude(register=register).update(register=register)
-        CheckedSegment.objects.bulk_create(
-            [CheckedSegment(segment_id=pk, fingerprints=now) for pk, now in changes.after.items()],
-            update_conflicts=True,
-            unique_fields=["segment"],
-            update_fields=["fingerprints"],
-        )
+        rows = map(attrgetter(*_FINDING_COLUMNS), undismissed(dataset, findings))
+        insert_rows(Finding, _FINDING_COLUMNS, rows)
+        for (about, register), row_ids in registers.items():
+            texts_of_kind = _MODELS[about].objects.filter(id__in=row_ids)
+            texts_of_kind.exclude(register=register).update(register=register)
+        columns = "segment_id", "fingerprints"
+        insert_rows(CheckedSegment, columns, fingerprints, replace_on=columns[:1])
         findings_changed(dataset)
     return True
+
+
+def _findings(
+    dataset: Dataset, segment_id: int, text: StoredText, verdict: Verdict
+) -> list[Finding]:
+    return [
+        Finding(
+            dataset_id=dataset.id,
+            segment_id=segment_id,
+            about=text.about,
+            reference_id=text.row_id if text.about == Finding.About.REFERENCE else None,
+            system_id=text.system_id,
+            name=name,
+            detail=flag.detail,
+            start=flag.start,
+            end=flag.end,
+        )
+        for name, flag in verdict.flags
+    ]
 
 
 def _delete_outdated(changes: _Changes) -> None:

@@ -2,15 +2,16 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from corpora.models import CheckedSegment, Dataset, Finding, Reference, System, Translation
+from corpora.checks.segments import Text
+from corpora.models import CheckedSegment, Reference, Segment, System, Translation
 
 
-@dataclass(frozen=True, slots=True)
-class StoredText:
-    about: Finding.About
+class StoredText(NamedTuple):
+    about: str
     row_id: int
     text: str
     is_converted: bool
@@ -20,10 +21,13 @@ class StoredText:
     def key(self) -> str:
         return key_of(self.about, self.system_id or self.row_id)
 
+    @property
+    def content(self) -> Text:
+        return Text(self.about, self.text, self.is_converted)
+
 
 @dataclass(frozen=True, slots=True)
 class SegmentToCheck:
-    position: int
     source: StoredText
     references: list[StoredText] = field(default_factory=list)
     translations: list[StoredText] = field(default_factory=list)
@@ -54,25 +58,24 @@ def fingerprint(*parts: object) -> str:
     return hashlib.blake2b("\0".join(map(str, parts)).encode(), digest_size=8).hexdigest()
 
 
-def load_texts(dataset: Dataset, after_position: int, count: int) -> list[SegmentToCheck]:
-    rows = dataset.segments.filter(position__gt=after_position).order_by("position")[:count]
+def load_texts(ids: Sequence[int]) -> list[SegmentToCheck]:
+    """Segments that have been deleted or set aside are left out."""
+    rows = Segment.in_use.filter(id__in=ids).order_by("position")
     segments = {
-        pk: SegmentToCheck(position, StoredText(Finding.About.SOURCE, pk, text, bool(original)))
-        for pk, position, text, original in rows.values_list(
-            "id", "position", "source", "original_source"
-        )
+        pk: SegmentToCheck(StoredText("source", pk, text, bool(original)))
+        for pk, text, original in rows.values_list("id", "source", "original_source")
     }
     columns = ("segment_id", "id", "text", "original_text")
     references = Reference.objects.filter(segment_id__in=segments, is_current=True)
     for segment_id, pk, text, original in references.values_list(*columns):
-        stored = StoredText(Finding.About.REFERENCE, pk, text, bool(original))
+        stored = StoredText("reference", pk, text, bool(original))
         segments[segment_id].references.append(stored)
 
     translations = Translation.objects.filter(segment_id__in=segments)
     for segment_id, pk, text, original, system_id, name, kind in translations.values_list(
         *columns, "system_id", "system__name", "system__kind"
     ):
-        stored = StoredText(Finding.About.TRANSLATION, pk, text, bool(original), system_id)
+        stored = StoredText("translation", pk, text, bool(original), system_id)
         segments[segment_id].translations.append(stored)
         if kind != System.Kind.REFERENCE:
             segments[segment_id].outputs[name] = text

@@ -58,6 +58,7 @@ def normalise_language(code: str) -> str:
     )
 
 
+@lru_cache(maxsize=256)
 def language_name(code: str) -> str:
     return _MORE_NAMES.get(code) or str(icu.Locale(code).getDisplayName(_ENGLISH))
 
@@ -67,6 +68,7 @@ def base_language(code: str) -> str:
     return code.replace("_", "-").partition("-")[0].lower()
 
 
+@lru_cache(maxsize=256)
 def is_burmese(code: str) -> bool:
     return base_language(code) in ("my", "mya", "bur")
 

@@ -16,13 +16,14 @@ SPOKEN_ENDINGS = (
 _LITERARY = tuple(map(clean_burmese, LITERARY_ENDINGS))
 _SPOKEN = tuple(map(clean_burmese, SPOKEN_ENDINGS))
 _UP_TO_LAST_WORD = re.compile(f".*[{LETTERS}{SIGNS}၏]", re.DOTALL)
+_HASHTAG = re.compile(r"#\S+")
 _ENDING_LENGTH = 24
 
 
 def register_of(text: str) -> Register:
     """The last sentence that has a telling ending decides. Emoji and hashtags are passed over."""
     for sentence in reversed(text.split("။")):
-        if words := _UP_TO_LAST_WORD.match(re.sub(r"#\S+", "", sentence)):
+        if words := _UP_TO_LAST_WORD.match(_HASHTAG.sub("", sentence)):
             ending = clean_burmese(words[0][-_ENDING_LENGTH:])
             if ending.endswith(_LITERARY):
                 return "literary"

@@ -9,12 +9,10 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from corpora.datasets.batches import batches_of_ids
 from corpora.models import Dataset, Reference, Segment, System, Translation
-from ground.batching import batched
 
 VARIETY_METRICS = ("bleu", "chrf")
-
-SEGMENTS_PER_BATCH = 200
 
 IN_USE = ""
 AUDITED = "audited"
@@ -58,9 +56,7 @@ def cluster_of(segment_id: int, document_id: int | None) -> int:
 
 
 def batches(dataset: Dataset) -> Iterator[list[SegmentTexts]]:
-    ids = list(dataset.segments.order_by("position").values_list("id", flat=True))
-    for chunk in batched(ids, SEGMENTS_PER_BATCH):
-        yield load_segments(chunk)
+    return map(load_segments, batches_of_ids(dataset))
 
 
 def load_segments(ids: Sequence[int]) -> list[SegmentTexts]:

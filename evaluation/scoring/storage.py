@@ -1,10 +1,10 @@
 """Writes and deletes the rows of segment scores."""
 
-import struct
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from evaluation.metrics.base import Score
+from evaluation.metrics.batches import packed
 from evaluation.models import DatasetMetric, SegmentScore
 from ground.bulk import delete_in_batches, insert_rows
 from ground.derived.store import forget
@@ -20,20 +20,19 @@ class ScoreRecord(NamedTuple):
     reference_set: str
     system_id: int
     segment_id: int
+    fingerprint: int
     value: float
     counts: bytes
-    fingerprint: int
     detail: str
     is_stale: bool = False
 
 
 def score_row(key: tuple[int, str, int, int], mark: int, score: Score) -> ScoreRecord:
-    counts = struct.pack(f"<{len(score.counts)}d", *score.counts)
-    return ScoreRecord(*key, float(score.value), counts, mark, score.detail)
+    return ScoreRecord(*key, mark, *packed(score))
 
 
-def insert_scores(rows: Sequence[ScoreRecord]) -> None:
-    """Each replaces any earlier score with the same metric, reference set and translation."""
+def insert_scores(rows: Sequence[tuple[object, ...]]) -> None:
+    """Each row is laid out as a ScoreRecord, and replaces any score with the same first four."""
     insert_rows(SegmentScore, ScoreRecord._fields, rows, replace_on=ScoreRecord._fields[:4])
 
 

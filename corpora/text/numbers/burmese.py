@@ -7,6 +7,7 @@ its own is certain only before a counting word.
 import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import groupby
 
 from corpora.text.cleaning import clean_burmese
 from corpora.text.letters import CLOSING_CONSONANT, CONSONANTS, SIGNS, STACK
@@ -53,15 +54,22 @@ _NOT_NUMBERS = (
 
 def _any_of(words: list[str]) -> str:
     """Matches one of the words, but only as whole syllables."""
-    choices = "|".join(sorted(words, key=lambda word: -len(word.replace(" ?", ""))))
+    ordered = sorted(words, key=lambda word: (word[0], -len(word.replace(" ?", ""))))
+    # With each first letter written once, a search tries only the words that start with it.
+    choices = "|".join(
+        f"{first}(?:{'|'.join(word[1:] for word in group)})"
+        for first, group in groupby(ordered, lambda word: word[0])
+    )
     return f"(?:{choices})(?![{SIGNS}]|{CLOSING_CONSONANT})"
 
 
 # Some corpora have a space after every syllable.
 _SPACED = [" ?".join(syllables(word)) for word in (*CARDINALS, *UNITS, *ORDINALS, "ရာခိုင်")]
-_WORD = _any_of([*_SPACED, *_STAND_INS, *clean_burmese(_NOT_NUMBERS).split()])
+_WORDS = [*_SPACED, *_STAND_INS, *clean_burmese(_NOT_NUMBERS).split()]
+_STARTS = "".join(sorted({word[0] for word in _WORDS}))
 _TOKEN = re.compile(
-    f"({SPACED_NUMERAL}|{NUMERAL})|(?<!{STACK})(?:{_WORD}|တ(?={_any_of(list(UNITS))}))"
+    rf"(?=[{_STARTS}\d])(?:(?<!{STACK})(?:{_any_of(_WORDS)}|တ(?={_any_of(list(UNITS))}))"
+    rf"|(?=\d)({SPACED_NUMERAL}|{NUMERAL}))"
 )
 _COUNTED = re.compile(r"\s*" + _any_of(clean_burmese(_COUNTING_WORDS).split()))
 _LETTER = re.compile(f"[{CONSONANTS}]")

@@ -17,7 +17,8 @@ SPACED_NUMERAL = (
 )
 """A number in a corpus that has a space after every syllable, or around every punctuation mark."""
 
-_NUMERAL = re.compile(NUMERAL)
+_DIGIT = re.compile(r"\d")
+_NUMERAL = re.compile(rf"(?=\d)(?:{NUMERAL})")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:(?:[ \u00a0\u202f'’၊]|, ?)\d{2,3})*(?<=\d{3})(?:\.\d+)?")
 _GROUPED_BY_POINTS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?|\d+,\d+")
 _PLAIN = re.compile(r"\d+(?:\.\d+)?")
@@ -33,12 +34,15 @@ _MOST_DIGITS = 24
 
 
 def read(text: str) -> list[Mention]:
-    return [numeral(text, *match.span(), decimal_comma=True) for match in _NUMERAL.finditer(text)]
+    matches = _NUMERAL.finditer(text, first.start()) if (first := _DIGIT.search(text)) else ()
+    return [numeral(text, *match.span(), decimal_comma=True) for match in matches]
 
 
 def numeral(text: str, start: int, end: int, *, decimal_comma: bool = False) -> Mention:
     """Read what NUMERAL matched at this place."""
-    written = "".join(str(unicodedata.decimal(sign, sign)) for sign in text[start:end])
+    written = text[start:end]
+    if not written.isascii():
+        written = "".join([str(unicodedata.decimal(sign, sign)) for sign in written])
     if is_spaced := bool(_SPACED_SEPARATOR.search(written)):
         written = written.replace(" ", "")
     before = text[max(0, start - _LOOK_BACK) : start]
@@ -64,6 +68,8 @@ def numeral(text: str, start: int, end: int, *, decimal_comma: bool = False) -> 
 
 
 def _whole_values(written: str, decimal_comma: bool) -> list[Decimal]:
+    if written.isdecimal():
+        return [Decimal(written)]
     values = []
     if _PLAIN.fullmatch(written) or _GROUPED.fullmatch(written) or _IN_PIECES.fullmatch(written):
         values.append(Decimal(re.sub(r"[^\d.]", "", written)))

@@ -55,7 +55,9 @@ _STAND_INS: dict[str, tuple[int | Decimal, ...]] = {
     "fortnight": (2, 14),
 }
 
-_TOKEN = re.compile(f"{NUMERAL}|[A-Za-z]+")
+_TOKEN = re.compile(rf"[A-Za-z]+|(?=\d)(?:{NUMERAL})")
+_NUMBER_WORDS = frozenset((*CARDINALS, *ORDINALS, *UNITS))
+_KNOWN_WORDS = _NUMBER_WORDS.union(_STAND_INS)
 _JOINS = re.compile(r"[\s\-‐‑]*")
 _RANGE = re.compile(r"\s*(?:[-–]|to|and|or)\s*[$£€]?")
 _HALF_A = re.compile(r"half[ -](?:a[ -])?$", re.IGNORECASE)
@@ -67,19 +69,19 @@ def read(text: str) -> list[Mention]:
     words = [token[0].lower() for token in tokens]
     mentions: list[Mention] = []
     wholes: dict[int, Decimal] = {}
-    place = 0
-    while place < len(tokens):
-        word = words[place]
-        if word[0].isdigit() or word in CARDINALS or word in ORDINALS or word in UNITS:
-            mention, place = _number(text, tokens, words, place, wholes)
+    after = 0
+    for place, word in enumerate(words):
+        if place < after or (word not in _KNOWN_WORDS and word.isalpha()):
+            continue
+        if word in _NUMBER_WORDS or word[0].isdigit():
+            mention, after = _number(text, tokens, words, place, wholes)
             if mention.values and _HALF_A.search(text, max(0, mention.start - 8), mention.start):
                 mention = replace(mention, values=(mention.values[0] / 2, *mention.values))
             _share_unit(text, mentions, mention)
             mentions.append(_as_year(text, mentions, mention))
-            continue
-        if values := _STAND_INS.get(word):
-            mentions.append(Mention(*tokens[place].span(), decimals(values), Certainty.POSSIBLE))
-        place += 1
+        else:
+            values = decimals(_STAND_INS[word])
+            mentions.append(Mention(*tokens[place].span(), values, Certainty.POSSIBLE))
     return mentions
 
 

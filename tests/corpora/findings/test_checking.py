@@ -5,6 +5,7 @@ import pytest
 from django.urls import reverse
 
 from corpora.changes import dataset_changed
+from corpora.checks import segments
 from corpora.findings import checking
 from corpora.findings.checking import check_dataset
 from corpora.findings.jobs import check_again_after_upgrade
@@ -53,8 +54,8 @@ def test_only_what_changed_is_checked_again(dataset, monkeypatch):
     [before] = dataset.findings.all()
     system = System.objects.create(dataset=dataset, name="new")
     Translation.objects.create(system=system, segment=before.segment, text="")
-    checked, real = [], checking.check_translation
-    monkeypatch.setattr(checking, "check_translation", lambda *a: checked.append(a[1]) or real(*a))
+    checked, real = [], segments.check_translation
+    monkeypatch.setattr(segments, "check_translation", lambda *a: checked.append(a[1]) or real(*a))
     check_dataset(dataset)
     assert sorted(checked) == ["", GOOD[0]]  # the reference is compared with the new output
     assert found(dataset) == [("1", "bad", "number"), ("1", "new", "empty")]
