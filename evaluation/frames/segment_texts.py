@@ -14,6 +14,8 @@ from corpora.models import Dataset, Reference, Segment, System, Translation
 
 VARIETY_METRICS = ("bleu", "chrf")
 
+SEGMENTS_PER_BATCH = 200
+
 IN_USE = ""
 AUDITED = "audited"
 UPLOADED = "uploaded"
