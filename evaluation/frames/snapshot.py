@@ -39,8 +39,9 @@ class Snapshot:
 
     @property
     def is_scored(self) -> bool:
-        return self.options.inputs == self.inputs_of(Kind.POST_EDIT) and all(
-            metric.is_current for metric in self.metrics
+        """A dataset without text needs no scoring, though it may have imported scores."""
+        return all(metric.is_current for metric in self.metrics) and (
+            not self.dataset.has_text or self.options.inputs == self.inputs_of(Kind.POST_EDIT)
         )
 
     @property

@@ -51,13 +51,8 @@ class _StaleMetric:
     @property
     def inputs(self) -> tuple[object, ...]:
         """Metrics that agree in this are given the same samples."""
-        metric = self.metric
-        return (
-            metric.kind,
-            metric.uses_source,
-            metric.uses_references,
-            metric.key in VARIETY_METRICS,
-        )
+        metric, by_variety = self.metric, self.metric.key in VARIETY_METRICS
+        return metric.kind, metric.uses_source, metric.uses_references, by_variety
 
     def wanted(self, segments: list[SegmentTexts]) -> Wanted:
         """List every score that the segments should have."""

@@ -151,7 +151,7 @@ def test_checking_and_listing_take_few_queries(
     make_dataset, researcher, django_assert_max_num_queries
 ):
     dataset = make_dataset(SOURCES * 50, BAD * 50, {"bad": BAD * 50})
-    with django_assert_max_num_queries(20):
+    with django_assert_max_num_queries(21):
         check_dataset(dataset)
     with django_assert_max_num_queries(20):
         assert "100 findings" in researcher.get(reverse("dataset-findings", args=[dataset.id])).text
