@@ -24,6 +24,7 @@ FEATURES = (
     "annotation.rubrics",
     "annotation.adjudication",
     "annotation.judges",
+    "annotation.offline",
     "annotation.corrections",
     "evaluation.audit",
     "evaluation.browser",

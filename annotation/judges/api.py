@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -8,6 +9,7 @@ from rest_framework.views import APIView
 from annotation.fields import switch, text
 from annotation.judges import inviting, links, managing
 from annotation.judges.erasing import erase_judge
+from annotation.judges.messages import invitation
 from annotation.models import Campaign, Judge
 from ground.accounts.access import signed_in_user
 from ground.accounts.endpoints import Given, Pager, endpoint, operation, resource
@@ -19,24 +21,39 @@ class JudgeSerializer(serializers.ModelSerializer[Judge]):
     """A project's viewers get no name, token or link."""
 
     link = serializers.SerializerMethodField()
+    message = serializers.SerializerMethodField()
 
     class Meta:
         model = Judge
         fields = read_only_fields = (
             *("id", "pseudonym", "name", "token", "link", "enrolled_by_open_link", "may_audit"),
             *("is_excluded", "exclusion_reason", "draws_unicode", "consented_at", "last_seen_at"),
+            *("language", "message"),
         )
 
     def get_link(self, judge: Judge) -> str | None:
         return links.personal_link(self.context["request"], judge)
 
+    def get_message(self, judge: Judge) -> str | None:
+        link = self.get_link(judge)
+        return link and invitation(judge, link)
+
     def to_representation(self, instance: Judge) -> dict[str, Any]:
-        hidden = {} if self.context["request"].can_edit else {"name": "", "token": None}
+        hidden = (
+            {} if self.context["request"].can_edit else {"name": "", "language": "", "token": None}
+        )
         return super().to_representation(instance) | hidden
 
 
 class InvitationSerializer(Inputs):
     name = text("Private label", longest=inviting.LONGEST_NAME)
+    language = serializers.ChoiceField(
+        settings.LANGUAGES,
+        label="Language of their message and sheet",
+        required=False,
+        allow_blank=True,
+        style={"blank": "Burmese if the dataset has it"},
+    )
     may_audit = switch("May audit references")
 
 

@@ -71,10 +71,12 @@ def _forget_the_person(judge: Judge) -> None:
     judge.judgements.update(
         comment="", original_comment="", active_ms=None, made_at=0, received_at=began
     )
+    judge.sheet_entries.all().delete()
     judge.assignments.update(lease_until=None)
     judge.assignments.exclude(finished_at=None).update(finished_at=began)
     Judge.objects.filter(id=judge.id).update(
         name="",
+        language="",
         user=None,
         may_audit=False,
         exclusion_reason="",

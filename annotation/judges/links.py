@@ -1,4 +1,5 @@
 from io import BytesIO
+from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 import segno
@@ -8,6 +9,8 @@ from django.urls import reverse
 
 from annotation.models import Campaign, Judge
 from ground.web.links import judges_url
+
+_LOCAL_NAMES = (".local", ".lan", ".internal", ".home.arpa")
 
 
 def personal_link(request: HttpRequest, judge: Judge) -> str | None:
@@ -23,9 +26,20 @@ def open_link(request: HttpRequest, campaign: Campaign) -> str | None:
     return _link(request, "judge-join", campaign.join_token)
 
 
-def is_only_local(request: HttpRequest) -> bool:
-    host = urlsplit(judges_url(request, "/")).hostname
-    return not settings.SHARED_URL and host in ("127.0.0.1", "localhost", "::1")
+def reach(request: HttpRequest) -> str:
+    """Say where the links can be opened: on this "computer", on its "network", or "anywhere"."""
+    if settings.SHARED_URL:
+        return "anywhere"
+    host = urlsplit(judges_url(request, "/")).hostname or ""
+    try:
+        address = ip_address(host)
+    except ValueError:
+        if host.rpartition(".")[2] == "localhost":
+            return "computer"
+        return "anywhere" if "." in host and not host.endswith(_LOCAL_NAMES) else "network"
+    if address.is_loopback or address.is_unspecified:
+        return "computer"
+    return "anywhere" if address.is_global else "network"
 
 
 def qr_code(link: str | None) -> HttpResponse:

@@ -8,12 +8,11 @@ from annotation.models import Judge
 from annotation.seats import lock_work, recount_seats, release_seats
 
 
-def describe_judge(judge: Judge, *, name: str | None = None, may_audit: bool | None = None) -> None:
+def describe_judge(judge: Judge, *, name: str | None = None, **fields: object) -> None:
     if name is not None:
         judge.name = checked_label(name)
-    if may_audit is not None:
-        judge.may_audit = may_audit
-    judge.save(update_fields=["name", "may_audit"])
+    vars(judge).update(fields)
+    judge.save(update_fields=["name", *fields])
 
 
 @transaction.atomic

@@ -8,9 +8,10 @@ from django.views.decorators.cache import never_cache
 
 from annotation.fields import ConfirmationForm, paragraph
 from annotation.judges import inviting, links, managing
-from annotation.judges.api import JudgeChangeSerializer
+from annotation.judges.api import InvitationSerializer, JudgeChangeSerializer
 from annotation.judges.erasing import erase_judge
 from annotation.judges.inviting import MOST_INVITED_AT_ONCE
+from annotation.judges.messages import invitation, language_for
 from annotation.limits import LIMITS
 from annotation.models import Campaign, Judge
 from annotation.quality.measuring import QUALITY
@@ -32,7 +33,7 @@ NOTHING_FREE = (
 )
 
 
-class InvitationForm(forms.Form):
+class InvitationForm(InputsForm):
     count = forms.IntegerField(
         label="How many", min_value=1, max_value=MOST_INVITED_AT_ONCE, initial=1, required=False
     )
@@ -54,17 +55,20 @@ class OpenLinkForm(forms.Form):
     )
 
 
-_details_form = partial(InputsForm, JudgeChangeSerializer, only="name may_audit")
+_details_form = partial(InputsForm, JudgeChangeSerializer, only="name language may_audit")
 _exclusion_form = partial(InputsForm, JudgeChangeSerializer, only="exclusion_reason")
 
 
 @form_page("campaigns/{campaign_id}/judges/", "campaign-judges")
 @never_cache
 def judges(request: HttpRequest, campaign: Campaign) -> HttpResponse:
-    form = InvitationForm(posted(request))
+    form = InvitationForm(InvitationSerializer, posted(request), only="language")
+    form.order_fields(["count", "names"])
     if form.is_valid():
         with errors_shown_on(form):
-            invited = inviting.invite_judges(campaign, form.labels())
+            invited = inviting.invite_judges(
+                campaign, form.labels(), language=form.cleaned_data["language"]
+            )
             pseudonyms = ", ".join(judge.pseudonym for judge in invited)
             messages.success(request, f"Made a link for {pseudonyms}. Send each judge their own.")
             if not campaign.passages.filter(free_seats__gt=0).exists():
@@ -73,14 +77,14 @@ def judges(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     summary = QUALITY.latest(campaign)
     quality = {row["id"]: row for row in summary.value or ()}
     page = page_of(request, campaign.judges.order_by("id"), JUDGES_PER_PAGE)
-    rows = [(judge, quality.get(judge.id), links.personal_link(request, judge)) for judge in page]
+    rows = [(judge, quality.get(judge.id), _invitation(request, judge)) for judge in page]
     context = {
         "campaign": campaign,
         "form": form,
         "open_link_form": OpenLinkForm(initial={"cap": campaign.join_cap or 10}),
         "open_link": links.open_link(request, campaign),
         "enrolled": campaign.judges.filter(enrolled_by_open_link=True).count(),
-        "is_only_local": links.is_only_local(request),
+        "reach": links.reach(request),
         "page": page,
         "rows": rows,
         "has_work": any(row["rated"] or row["skipped"] for row in quality.values()),
@@ -88,6 +92,12 @@ def judges(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         "notes": [*NOTES, *filter(None, [exclusion_note(campaign)])],
     }
     return render(request, "judges/judges.html", context)
+
+
+def _invitation(request: HttpRequest, judge: Judge) -> dict[str, str] | None:
+    if link := links.personal_link(request, judge):
+        return {"link": link, "message": invitation(judge, link), "language": language_for(judge)}
+    return None
 
 
 @form_action("campaigns/{campaign_id}/judges/me/", "campaign-rate-alone")
@@ -132,7 +142,8 @@ def judge_page(request: HttpRequest, campaign: Campaign, judge: Judge) -> HttpRe
     context = {
         "campaign": campaign,
         "judge": judge,
-        "link": links.personal_link(request, judge),
+        "invitation": _invitation(request, judge),
+        "reach": links.reach(request),
         "audit_link": links.audit_link(request, judge),
         "form": _details_form(initial=vars(judge)),
         "exclusion_form": _exclusion_form(),

@@ -13,6 +13,8 @@ class Judge(models.Model):
     """This is the researcher's private label for the judge. It is in no export."""
     tags = models.JSONField(default=dict)
     """An imported file may describe a judge, as by their region. It is in no export either."""
+    language = models.CharField(max_length=10, blank=True)
+    """Their invitation and rating sheet are in this language. Empty means the dataset decides."""
     pseudonym = models.CharField(max_length=20)
     token = models.CharField(max_length=64, null=True, unique=True)
     """This is the secret in their link. Revoked and imported judges have none."""

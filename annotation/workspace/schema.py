@@ -62,6 +62,7 @@ class SyncReplySerializer(Shape):
     passages = HeldPassageSerializer(many=True)
     held = s.ListField(child=s.IntegerField(), help_text="Every passage with work left, in order.")
     spare = s.ListField(child=s.IntegerField(), help_text="Held passages that others could use.")
+    has_more = s.BooleanField(required=False, help_text="Ask again for the other held passages.")
     last_correction = s.IntegerField(required=False, help_text="It rises when a text is corrected.")
 
 

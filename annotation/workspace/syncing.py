@@ -1,19 +1,20 @@
 """The one request of rating: save the answers, then hand out the next work."""
 
+from itertools import accumulate
 from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 
 from annotation.kinds.base import Row
-from annotation.models import Campaign, Judge, Passage
+from annotation.models import Campaign, Item, Judge, Passage
 from annotation.seats import release_reserves
 from annotation.workspace.between_rounds import NEARLY_OUT_OF_WORK, rounds_go_on, turn_round
 from annotation.workspace.briefing import consent_version
 from annotation.workspace.caller import TOKEN, Caller, lock_caller
 from annotation.workspace.claiming import HeldWork, claim_more, review_held_work
 from annotation.workspace.conflicts import milliseconds
-from annotation.workspace.messages import read_request
+from annotation.workspace.messages import MAX_WANTED, read_request
 from annotation.workspace.saving import save_judgements
 from annotation.workspace.screens import PRACTICE, screens_of, unanswered_items
 from ground import sql
@@ -47,7 +48,7 @@ def sync(token: str, body: Any) -> dict[str, Any]:
     reply |= {"receipts": saved.receipts, "received": caller.judgements_received + saved.count}
     # Texts are read after the commit, so that no one waits for them.
     if state == Campaign.State.OPEN:
-        reply |= _passages_to_send(work, _still_right(work, request))
+        reply |= _passages_to_send(work, request)
     return reply | {"now": milliseconds(timezone.now())}
 
 
@@ -106,13 +107,27 @@ def _still_right(work: HeldWork, request: Row) -> dict[str, int]:
     }
 
 
-def _passages_to_send(work: HeldWork, have: dict[str, int]) -> dict[str, Any]:
-    caller = work.caller
-    lacking = [each for each, size in work.unanswered.items() if have.get(str(each)) != size]
-    passages = unanswered_items(caller, lacking)
+def held_items(work: HeldWork, passage_ids: list[int]) -> dict[int, list[Item]]:
+    """As `unanswered_items`, but a stand-in gets only the screens that others skipped."""
+    passages = unanswered_items(work.caller, passage_ids)
     for passage_id in passages.keys() & work.skipped_by_others.keys():
         given = work.skipped_by_others[passage_id]
         passages[passage_id] = [item for item in passages[passage_id] if item.pk in given]
+    return passages
+
+
+def _left_for_later(work: HeldWork, known: dict[str, int]) -> set[int]:
+    """Work for weeks comes in several replies, since one would time out on a slow connection."""
+    new = {each: size for each, size in work.unanswered.items() if str(each) not in known}
+    before = accumulate(new.values(), initial=0)
+    return {each for each, count in zip(new, before, strict=False) if count >= MAX_WANTED}
+
+
+def _passages_to_send(work: HeldWork, request: Row) -> dict[str, Any]:
+    caller, have = work.caller, _still_right(work, request)
+    later = _left_for_later(work, request["have"])
+    lacking = [each for each, size in work.unanswered.items() if have.get(str(each)) != size]
+    passages = held_items(work, [each for each in lacking if each not in later])
     held = [PRACTICE, *work.unanswered] if PRACTICE in passages else list(work.unanswered)
     if PRACTICE in passages and have.get(str(PRACTICE)) == len(passages[PRACTICE]):
         del passages[PRACTICE]
@@ -125,6 +140,7 @@ def _passages_to_send(work: HeldWork, have: dict[str, int]) -> dict[str, Any]:
             for passage_id, items in passages.items()
         ],
         "held": held,
+        "has_more": bool(later),
         "spare": work.spare,
         "last_correction": caller.last_correction,
     }

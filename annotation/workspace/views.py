@@ -28,6 +28,7 @@ def workspace(request: HttpRequest, judge: Judge) -> HttpResponse:
     config = briefing(judge) | {
         # An id alone could be used again after a judge is erased, or on another database.
         "store": f"daing-{judge.pk}-{int(judge.created_at.timestamp())}",
+        "campaign": judge.campaign_id,
         "api": reverse("api-judge"),
         "worker": reverse("judge-service-worker"),
         "longest_comment": MAX_COMMENT_LENGTH,

@@ -1,4 +1,5 @@
 // Connects what the judge does, and what the server and other tabs report, to the views.
+import { saveAnswerFile } from "./answer_file.js";
 import { checkFont, keepPageOffline, setUpMenu, wasForgotten } from "./device.js";
 import { byId, config, say, toast } from "./dom.js";
 import { followMove, setUpMoving } from "./moving.js";
@@ -156,6 +157,7 @@ async function start() {
     answers: () => leave(showAnswers),
     instructions: () => leave(() => show("welcome")),
     "take-break": () => leave(() => (hasStarted() ? showRest("break") : resume())),
+    "answer-file": saveAnswerFile,
     close: (target) => target.closest("dialog").close(),
     back: () => leave(() => rate(neighbour(-1))),
     skip: () => byId("skip-reasons").showModal(),

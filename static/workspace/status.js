@@ -31,6 +31,7 @@ export function drawStatus({ hasStarted, isChanging }) {
         { count },
       )
     : "";
+  for (const offer of document.querySelectorAll(".answer-file")) offer.hidden = !count;
   byId("may-close").hidden = count > 0;
   const { done } = work.notes;
   const left = queue().length;

@@ -26,7 +26,7 @@ const TIMEOUT_MS = 60_000;
 const POLL_MS = 30_000;
 const ROUND_POLL_MS = 4_000;
 
-const token = location.pathname.split("/").filter(Boolean).pop();
+export const token = location.pathname.split("/").filter(Boolean).pop();
 
 /** `state` is the campaign's, or "revoked". It is unknown until the server has answered. */
 export const link = {
@@ -101,11 +101,17 @@ async function run() {
 }
 
 /** The server is told the answer's age, because this device's clock may be wrong. */
-function outgoing({ deviceTime, ...judgement }) {
+export function outgoing({ deviceTime, ...judgement }) {
   // An answer that was left here by 0.2.0 has the device's time as `made_at`.
   if (deviceTime === undefined) [deviceTime, judgement.made_at] = [judgement.made_at, null];
   return { ...judgement, age_ms: deviceTime && Math.max(0, Date.now() - deviceTime) };
 }
+
+export const consent = () => ({
+  consent: Boolean(work.notes.consentStamp),
+  consent_stamp: work.notes.consentStamp,
+  draws_unicode: work.notes.drawsUnicode,
+});
 
 /** The oldest unsent answers that fit in a request. One that fits in none is refused here. */
 async function nextBatch() {
@@ -164,9 +170,7 @@ async function exchange() {
       last_correction: work.notes.lastCorrection,
       give_back: dropped.splice(0),
       offline: wantsOffline,
-      consent: Boolean(work.notes.consentStamp),
-      consent_stamp: work.notes.consentStamp,
-      draws_unicode: work.notes.drawsUnicode,
+      ...consent(),
     });
   } catch (error) {
     if (error.status !== 413 || !batch.length) throw error;
@@ -185,7 +189,7 @@ async function exchange() {
   if (reply.state === "open") await takeWork(reply);
   await catchUp(known, reply);
   if (reply.spare.length && !wantsOffline) dropped = await dropPassages(reply.spare);
-  isAskedAgain ||= dropped.length > 0 || (want === FIRST_WANT && queue().length > 0);
+  isAskedAgain ||= reply.has_more || dropped.length > 0 || (want === FIRST_WANT && queue().length > 0);
 }
 
 /** The server's count of the work done, or null without a connection. */

@@ -61,7 +61,7 @@ const sending = (entry, refusal) => ["outbox", entry.key, { ...entry, refusal }]
 const entryFor = (judgement) => ({ key: judgement.key, judgement });
 const changing = (item, values) => ["items", item.key, { ...item, ...values }];
 const orderOf = (entry) => entry.order ?? entry.judgement.made_at;
-const entries = () => [...work.outbox.values()].sort((a, b) => orderOf(a) - orderOf(b));
+export const entries = () => [...work.outbox.values()].sort((a, b) => orderOf(a) - orderOf(b));
 const itemsInOutbox = () => new Set(entries().map((entry) => entry.judgement.item));
 
 // A note is quiet, since a tab that redraws takes one, and two tabs would wake each other for ever.

@@ -71,6 +71,11 @@ class Workspace:
     def is_finished(self):
         return self.settle().page.is_visible("#rest[data-reason=finished]")
 
+    def answer_file(self):
+        with self.page.expect_download() as saving:
+            self.page.click(".answer-file:visible button")
+        return saving.value.path().read_bytes()
+
     def wait_until_sent(self):
         self.page.wait_for_selector("#status[data-state=sent]")
 

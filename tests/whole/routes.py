@@ -63,6 +63,7 @@ VIEWERS = _names("""
 # Closed to viewers.
 EDITORS = _names("""
     api-job-dismiss job-dismiss
+    api-rating-sheet api-reserve-work api-returned-files campaign-offline campaign-returned-files
     api-review api-reviews review-remove segment-review
     api-campaign-clone api-campaign-judge-link api-campaign-judge-release api-campaign-rate-alone
     api-campaign-segments api-campaign-systems api-check api-collections api-criterion

@@ -43,12 +43,12 @@ def _fill(workbook: Any, table: Table) -> None:
             value = value_of(row, column)
             if isinstance(value, str) and len(value) > LONGEST_CELL:
                 notes.append(f"Row {index + 2}: “{column.key}” is cut short. CSV has all of it.")
-            _write_cell(sheet, line + 1, place, value)
+            write_cell(sheet, line + 1, place, value)
     if notes:
         about = workbook.add_worksheet("About this table")
         about.set_column(0, 0, 110, workbook.add_format({"text_wrap": True}))
         for line, note in enumerate([table.title, *notes]):
-            _write_cell(about, line, 0, note)
+            write_cell(about, line, 0, note)
 
 
 def _add_sheet(workbook: Any, table: Table, name: str) -> Any:
@@ -64,11 +64,11 @@ def _add_sheet(workbook: Any, table: Table, name: str) -> Any:
             style["font_name"] = BURMESE_FONT
         width = 60 if column.language else max(len(column.key) + 3, 14)
         sheet.set_column(place, place, width, workbook.add_format(style))
-        _write_cell(sheet, 0, place, column.key, bold)
+        write_cell(sheet, 0, place, column.key, bold)
     return sheet
 
 
-def _write_cell(sheet: Any, line: int, place: int, value: Cell, *style: Any) -> None:
+def write_cell(sheet: Any, line: int, place: int, value: Cell, *style: Any) -> None:
     if value is None or value == "":
         return
     if isinstance(value, bool):

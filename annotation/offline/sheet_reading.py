@@ -1,0 +1,278 @@
+"""Save the answers on a returned rating sheet. A wrong row holds up only its own screen."""
+
+import hashlib
+import json
+import re
+import unicodedata
+from collections import defaultdict
+from functools import cache
+from typing import Any, NamedTuple
+from uuid import uuid4
+
+from django.conf import settings
+from django.db import transaction
+from django.utils import translation
+
+from annotation.formats.scores import NOT_APPLICABLE, NOT_RATED, number_in
+from annotation.models import Campaign, Criterion, Judge, Judgement, SheetEntry
+from annotation.offline import sheet_layout as layout
+from annotation.offline.outcome import Outcome, Problem
+from annotation.offline.reserving import token_of
+from annotation.screens import ScreenText, texts_of
+from annotation.workspace.answers import rubric_version
+from annotation.workspace.caller import lock_caller
+from annotation.workspace.messages import MAX_JUDGEMENTS
+from annotation.workspace.syncing import sync
+from corpora.formats import damage
+from corpora.formats.files import InputFile
+from corpora.formats.grid import grid_of, read_tabs
+from ground.batching import batched
+from ground.errors import InputError
+
+MOST_ROWS = 20_000
+_NEEDED = (layout.CODE, layout.SOURCE, layout.TRANSLATION)
+_OPTIONAL = (layout.SKIP, layout.COMMENT)
+_ESCAPE = re.compile("(?:_x005F)?_x[0-9A-F]{4}_")
+
+
+class _Row(NamedTuple):
+    number: int
+    cells: dict[str, str]
+    """The keys are the columns' tags."""
+
+    @property
+    def code(self) -> str:
+        return self.cells[layout.CODE].lower()
+
+    @property
+    def typed(self) -> dict[str, str]:
+        """Give the cells that the judge filled in."""
+        own = ((tag, cell) for tag, cell in self.cells.items() if tag not in _NEEDED)
+        return {tag: cell for tag, cell in own if cell.casefold() not in NOT_RATED}
+
+    def error(self, message: str) -> InputError:
+        return InputError(message, row=self.number)
+
+
+class _Screen(NamedTuple):
+    entry: SheetEntry
+    row: int
+    judgement: dict[str, Any]
+
+
+def take_sheet(campaign: Campaign, file: InputFile) -> Outcome:
+    scales = layout.scales_of(campaign)
+    outcome = Outcome(file.name)
+    by_code: dict[str, list[_Row]] = defaultdict(list)
+    for row in _rows_in(file, scales):
+        by_code[row.code.partition("-")[0]].append(row)
+    stored = SheetEntry.objects.filter(judge__campaign=campaign).select_related("item")
+    entries = stored.in_bulk(list(by_code), field_name="code")
+    judge = _judge_of(campaign, list(entries.values()))
+    outcome.judge = judge.pseudonym
+    rubric = rubric_version(list(campaign.criteria.all()))
+    texts = texts_of([entry.item for entry in entries.values()])
+    screens, emptied = [], 0
+    for code, rows in by_code.items():
+        entry, filled = entries.get(code), [row for row in rows if row.typed]
+        if not filled:
+            emptied += bool(entry and entry.judgement_key)
+        elif entry is None:
+            outcome.problems += [
+                Problem("Its code is missing or changed.", r.number) for r in filled
+            ]
+        elif entry.rubric != rubric:
+            raise InputError("The scales have changed since this sheet was made. Make a new one.")
+        else:
+            try:
+                judgement = _judgement(entry, filled, scales, texts[entry.item_id])
+                screens.append(_Screen(entry, filled[0].number, judgement))
+            except InputError as error:
+                outcome.problems.append(Problem(error.message, error.row))
+    _save(judge, screens, _digest(file.data), outcome)
+    outcome.problems.sort(key=lambda problem: problem.row or 0)
+    if emptied:
+        outcome.notes.append(
+            f"Screens that are empty here keep their earlier answers: {emptied:,}."
+        )
+    elif not screens and not outcome.problems:
+        outcome.notes.append("No row is filled in. Was the file saved before it was sent?")
+    return outcome
+
+
+def _rows_in(file: InputFile, scales: list[Criterion]) -> list[_Row]:
+    tags = [*_NEEDED, *_OPTIONAL, *map(layout.tag_of, scales)]
+
+    def tag_in(header: str) -> str | None:
+        return next((tag for tag in tags if header.casefold().endswith(tag.casefold())), None)
+
+    def is_header(cells: list[str]) -> bool:
+        return any(tag_in(cell) in _NEEDED for cell in cells)
+
+    rows: list[_Row] = []
+    for tab in read_tabs(file, tag_in):
+        if len(tab.rows) > MOST_ROWS:
+            raise InputError(f"A rating sheet can have up to {MOST_ROWS:,} rows.")
+        header = next((row for row in tab.rows if is_header(row.cells)), None)
+        if header is None:
+            continue
+        # A sort that takes in the header leaves it among the rows.
+        tab.rows.sort(key=lambda row: row is not header)
+        grid = grid_of(tab, tag_in, header.number)
+        found = list(map(tag_in, grid.header))
+        for tag in tags:
+            if found.count(tag) > 1 or (tag in _NEEDED and tag not in found):
+                raise grid.error(f"One column’s header must end with {tag}.", header.number)
+        rows += [
+            _Row(row.number, {tag: cell for tag, cell in zip(found, row.cells, strict=True) if tag})
+            for row in grid.rows
+        ]
+    if not rows:
+        raise InputError(
+            "This is neither an answer file nor a rating sheet with its row of headers. Ratings "
+            "that were made elsewhere are imported on the project’s page."
+        )
+    return rows
+
+
+def _judge_of(campaign: Campaign, entries: list[SheetEntry]) -> Judge:
+    judges = list(campaign.judges.filter(pk__in={entry.judge_id for entry in entries}))
+    if not judges:
+        raise InputError("This sheet was not made for a judge of this campaign.")
+    if len(judges) > 1:
+        names = " and ".join(sorted(judge.pseudonym for judge in judges))
+        raise InputError(f"This file has rows of {names}. Upload each judge’s own file.")
+    return judges[0]
+
+
+def _judgement(
+    entry: SheetEntry, filled: list[_Row], scales: list[Criterion], screen: ScreenText
+) -> dict[str, Any]:
+    slots = {layout.row_code(entry, slot): slot for slot in range(len(screen.slots))}
+    rows: dict[int, _Row] = {}
+    for row in filled:
+        if (slot := slots.get(row.code)) is None:
+            raise row.error("Its code is missing or changed.")
+        _check_texts(row, screen.source, screen.slots[slot].text)
+        if rows.setdefault(slot, row).typed != row.typed:
+            raise row.error(f"It is a copy of row {rows[slot].number}, with other answers.")
+    ordered = sorted(rows.items())
+    comments = dict.fromkeys(row.typed.get(layout.COMMENT) for _, row in ordered)
+    judgement: dict[str, Any] = {"comment": "\n".join(filter(None, comments))}
+    if skip := next((row for _, row in ordered if layout.SKIP in row.typed), None):
+        if any(row.typed.keys() - _OPTIONAL for row in filled):
+            raise skip.error("It is skipped, but has scores. Remove one or the other.")
+        return judgement | {"skip_reason": _skip_reason(skip)}
+    if len(rows) < len(slots):
+        raise filled[0].error(f"All {len(slots)} rows with its number need their scores.")
+    answers = [
+        {"criterion": scale.key, "slot": slot, **answer}
+        for slot, row in ordered
+        for scale in scales
+        if (answer := _answer(row, scale))
+    ]
+    return judgement | {"answers": answers}
+
+
+def _check_texts(row: _Row, source: str, translated: str) -> None:
+    """A score must not be stored for a text that was not beside it."""
+    for tag, text in ((layout.SOURCE, source), (layout.TRANSLATION, translated)):
+        cell = row.cells[tag]
+        if _visible(cell) == _visible(text):
+            continue
+        if damage.looks_lost(cell):
+            raise row.error(damage.LOST_BURMESE)
+        if damage.looks_misread(cell):
+            raise row.error(damage.MISREAD_BURMESE)
+        raise row.error(
+            f"The text under {tag} is not the one that was sent out. Was it edited, or were only "
+            "some columns sorted?"
+        )
+
+
+def _visible(text: str) -> str:
+    """Spreadsheets change spaces and control characters, and may spell the latter out."""
+    composed = unicodedata.normalize("NFC", _ESCAPE.sub("", text))
+    return "".join(each for each in composed if unicodedata.category(each)[0] not in "CZ")
+
+
+def _answer(row: _Row, scale: Criterion) -> dict[str, Any] | None:
+    cell = row.typed.get(layout.tag_of(scale))
+    if cell is None:
+        if scale.is_required:
+            raise row.error(f"“{scale.name}” has no score.")
+        return None
+    if scale.allows_not_applicable and cell.casefold() in NOT_APPLICABLE:
+        return {"not_applicable": True}
+    number, low, high = number_in(cell), scale.minimum or 0, scale.maximum or 0
+    if number is None or number % 1 or not low <= number <= high:
+        raise row.error(
+            f"“{scale.name}” must be a whole number from {low:g} to {high:g}, not “{cell[:40]}”."
+        )
+    return {"value": int(number)}
+
+
+def _skip_reason(row: _Row) -> str:
+    cell = row.typed[layout.SKIP]
+    if reason := _reasons_by_wording().get(cell.casefold()):
+        return reason
+    raise row.error(f"“{cell[:40]}” is not a reason to skip. Choose one from the cell’s list.")
+
+
+@cache
+def _reasons_by_wording() -> dict[str, str]:
+    reasons = {reason: reason for reason in Judgement.SkipReason.values}
+    for language, _ in settings.LANGUAGES:
+        with translation.override(language):
+            for reason, label in Judgement.SkipReason.choices:
+                reasons[translation.gettext(label).casefold()] = reason
+    return reasons
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.blake2b(data, digest_size=8).hexdigest()
+
+
+def _save(judge: Judge, screens: list[_Screen], file_digest: str, outcome: Outcome) -> None:
+    overtaken = sum(
+        _save_batch(token_of(judge), list(batch), file_digest, outcome)
+        for batch in batched(screens, MAX_JUDGEMENTS)
+    )
+    if overtaken:
+        outcome.notes.append(
+            f"This very file was uploaded before, and later answers stand for {overtaken:,} of "
+            "its screens. To go back to it, change any comment and save it again."
+        )
+
+
+@transaction.atomic
+def _save_batch(token: str, screens: list[_Screen], file_digest: str, outcome: Outcome) -> int:
+    """Send what has changed since the last sheet. Returns how many a later file has overtaken."""
+    lock_caller(token)
+    entries = SheetEntry.objects.in_bulk([screen.entry.pk for screen in screens])
+    changed, overtaken = [], 0
+    for screen in screens:
+        entry, content = entries[screen.entry.pk], _digest(json.dumps(screen.judgement).encode())
+        if content == entry.content or file_digest in entry.files:
+            outcome.already_saved += 1
+            overtaken += content != entry.content
+            entry.files = sorted({*entry.files, file_digest})
+        else:
+            changed.append((screen, entry, content))
+    judgements = [
+        screen.judgement
+        | {"key": uuid4(), "item": screen.entry.item.key, "rubric": entry.rubric}
+        | {"replaces": entry.judgement_key}
+        for screen, entry, _ in changed
+    ]
+    stamp = screens[-1].entry.consent_stamp
+    reply = sync(token, {"judgements": judgements, "consent": bool(stamp), "consent_stamp": stamp})
+    for (screen, entry, content), receipt in zip(changed, reply["receipts"], strict=True):
+        if receipt["status"] == "refused":
+            outcome.problems.append(Problem(receipt["detail"], screen.row))
+        else:
+            outcome.saved += 1
+            entry.judgement_key, entry.content = receipt["key"], content
+            entry.files.append(file_digest)
+    SheetEntry.objects.bulk_update(entries.values(), ["judgement_key", "content", "files"])
+    return overtaken
