@@ -27,6 +27,8 @@ def briefing(judge: Judge) -> dict[str, Any]:
         "has_burmese": is_burmese(dataset.source_language) or is_burmese(dataset.target_language),
         "side_by_side": campaign.systems_per_screen > 1,
         "systems_per_screen": campaign.systems_per_screen,
+        "marks_differences": campaign.marks_differences,
+        "is_prefilled": bool(campaign.prefill_from),
         "criteria": [worded(criterion) for criterion in criteria],
         "rubric": rubric_version(criteria),
         "consent_stamp": consent_version(campaign),

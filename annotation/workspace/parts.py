@@ -14,7 +14,11 @@ from annotation.models import Campaign
 
 SCRIPTS = settings.ASSETS_DIR / "static" / "workspace"
 
-EXTRAS: dict[str, Callable[[Campaign], object]] = {}
+EXTRAS: dict[str, Callable[[Campaign], object]] = {
+    "columns": lambda campaign: campaign.systems_per_screen > 1 or campaign.passage_per_page,
+    "differences": lambda campaign: campaign.marks_differences,
+    "pages": lambda campaign: campaign.passage_per_page,
+}
 """Each function says whether a campaign needs the module of that name in `extras`."""
 
 PARTS: dict[str, Path] = {

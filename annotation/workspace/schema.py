@@ -4,6 +4,7 @@ from typing import Any
 
 from rest_framework import serializers as s
 
+from annotation.kinds.spans import MarkedSpanSerializer
 from annotation.workspace.messages import MAX_JUDGEMENTS, GivenJudgementSerializer
 
 Shape = s.Serializer[Any]
@@ -13,10 +14,13 @@ def _texts(**options: Any) -> s.ListField:
     return s.ListField(child=s.CharField(allow_null=True), **options)
 
 
-def _units() -> s.ListField:
-    help_text = "Where spans are marked: the start and end of each syllable or word."
+def _ranges(help_text: str) -> s.ListField:
     pair = s.ListField(child=s.IntegerField())
     return s.ListField(child=pair, required=False, help_text=help_text)
+
+
+def _units() -> s.ListField:
+    return _ranges("Where spans are marked: the start and end of each syllable or word.")
 
 
 class ReceiptSerializer(Shape):
@@ -36,6 +40,8 @@ class ShownSlotSerializer(Shape):
     before = _texts()
     after = _texts()
     units = _units()
+    differences = _ranges("The stretches that set it apart from the others on the screen.")
+    prefilled = MarkedSpanSerializer(many=True, required=False, help_text="A program’s errors.")
 
 
 class ScreenSerializer(Shape):
@@ -45,6 +51,11 @@ class ScreenSerializer(Shape):
     after = _texts()
     units = _units()
     slots = ShownSlotSerializer(many=True)
+    columns = s.ListField(
+        child=s.IntegerField(allow_null=True), required=False, help_text="Each column’s slot."
+    )
+    page = s.IntegerField(required=False, help_text="A passage’s screens share a page by this.")
+    row = s.IntegerField(required=False, help_text="The order on the page.")
     practice = s.DictField(required=False, help_text="Feedback to show after the answer.")
 
 
@@ -79,6 +90,8 @@ class BriefingSerializer(Shape):
     target = s.CharField()
     side_by_side = s.BooleanField()
     systems_per_screen = s.IntegerField()
+    marks_differences = s.BooleanField()
+    is_prefilled = s.BooleanField()
     criteria = s.ListField(child=s.DictField())
     rubric = s.CharField()
     instructions = s.CharField(allow_blank=True)

@@ -9,6 +9,7 @@ from annotation.models import Item
 from annotation.screens import texts_of
 from annotation.workspace.caller import Caller
 from annotation.workspace.ordering import in_rating_order
+from corpora.text.differences import distinctive
 from corpora.text.syllables import tap_units
 from ground import sql
 
@@ -64,7 +65,19 @@ def screens_of(items: Sequence[Item], *, with_units: bool) -> dict[int, dict[str
             screen["units"] = tap_units(shown.source)
             for slot in slots:
                 slot["units"] = tap_units(slot["text"])
+        _add_layout(screen, item)
         if item.kind == Item.Kind.PRACTICE:
             screen["practice"] = feedback_for(item)
         screens[item.pk] = screen
     return screens
+
+
+def _add_layout(screen: dict[str, Any], item: Item) -> None:
+    layout, slots = item.layout, screen["slots"]
+    if "columns" in layout:
+        screen["columns"] = layout["columns"]
+    if "page" in layout:
+        screen |= {"page": layout["page"], "row": item.segment_id}
+    if layout.get("marks_differences"):
+        for slot, ranges in zip(slots, distinctive([each["text"] for each in slots]), strict=True):
+            slot["differences"] = ranges

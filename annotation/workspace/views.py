@@ -29,6 +29,7 @@ def workspace(request: HttpRequest, judge: Judge) -> HttpResponse:
         # An id alone could be used again after a judge is erased, or on another database.
         "store": f"daing-{judge.pk}-{int(judge.created_at.timestamp())}",
         "campaign": judge.campaign_id,
+        "turn": judge.pk,
         "api": reverse("api-judge"),
         "worker": reverse("judge-service-worker"),
         "longest_comment": MAX_COMMENT_LENGTH,

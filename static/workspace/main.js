@@ -4,13 +4,14 @@ import { checkFont, keepPageOffline, setUpMenu, wasForgotten } from "./device.js
 import { byId, config, say, toast } from "./dom.js";
 import { followMove, setUpMoving } from "./moving.js";
 import {
-  blindAnswers,
   finished,
+  finishedRows,
   hasUnsavedChange,
   isComplete,
   isLookingBack,
   isUntouched,
   shownItem,
+  shownItems,
   skipped,
 } from "./rating.js";
 import { drawAnswers, drawFeedback, showReferences } from "./review.js";
@@ -47,7 +48,7 @@ import {
 } from "./work.js";
 
 const form = byId("rating");
-let warnedOf = null;
+const warnedOf = new Set();
 
 /** A sentence that distressed the judge would come up again with each other translation. */
 async function skipOtherVersions() {
@@ -62,12 +63,13 @@ async function skipOtherVersions() {
   return others.length > 0;
 }
 
-/** Resolves to whether the answer is safe. The screen takes no input in the meantime. */
-async function save(fields) {
-  if (!fields || form.inert) return false;
+/** Resolves to whether the answers are safe. The screen takes no input in the meantime. */
+async function save(results) {
+  if (!results.length || form.inert) return false;
   form.inert = true;
-  const isKept = await answer(shownItem(), fields, blindAnswers());
-  if (fields.skip_reason === "distressing") await skipOtherVersions();
+  const writes = results.map(({ item, fields, blind }) => answer(item, fields, blind));
+  const isKept = (await Promise.all(writes)).every(Boolean);
+  if (results[0].fields.skip_reason === "distressing") await skipOtherVersions();
   if (!isKept) await sync();
   form.inert = false;
   if (!isKept && unsent().length) {
@@ -78,10 +80,10 @@ async function save(fields) {
   return true;
 }
 
-async function submit(fields) {
-  if (!(await save(fields))) return;
+async function submit(results) {
+  if (!(await save(results))) return;
   const item = latest(shownItem());
-  if (item.screen.practice && !fields.skip_reason && drawFeedback(item)) show("feedback");
+  if (item.screen.practice && !results[0].fields.skip_reason && drawFeedback(item)) show("feedback");
   else resume();
 }
 
@@ -100,8 +102,8 @@ async function leave(go) {
   if (hasStarted()) sync();
 }
 
-function refreshItem() {
-  const shown = shownItem();
+function refreshItem(shown) {
+  if (shownView() !== "rating" || !shownItems().includes(shown)) return;
   const stored = work.items.get(shown.key);
   if (isStopped() && !shown.judgement) return resume();
   // Another judge has this item now, since the lease ran out or the researcher released it.
@@ -109,17 +111,17 @@ function refreshItem() {
   if (stored.judgement?.key === shown.judgement?.key) return;
   if (isUntouched()) return shown.judgement ? rate(stored) : resume();
   const key = stored.judgement?.key;
-  if (key !== warnedOf && !madeHere.has(key))
+  if (!warnedOf.has(key) && !madeHere.has(key))
     toast(
       say("This item was just answered on another device or tab. Saving will change that answer."),
     );
-  warnedOf = key;
+  warnedOf.add(key);
 }
 
 function refreshView() {
   refreshStatus();
   const view = shownView();
-  if (view === "rating" && !form.inert) refreshItem();
+  if (view === "rating" && !form.inert) shownItems().forEach(refreshItem);
   else if (view === "rest") isOnBreak() ? showRest("break") : resume();
   else if (view === "answers") drawAnswers(rate);
 }
@@ -156,7 +158,10 @@ async function start() {
     resume: () => leave(resume),
     answers: () => leave(showAnswers),
     instructions: () => leave(() => show("welcome")),
-    "take-break": () => leave(() => (hasStarted() ? showRest("break") : resume())),
+    "take-break": async () => {
+      if (shownView() === "rating") await save(finishedRows());
+      leave(() => (hasStarted() ? showRest("break") : resume()));
+    },
     "answer-file": saveAnswerFile,
     close: (target) => target.closest("dialog").close(),
     back: () => leave(() => rate(neighbour(-1))),

@@ -3,15 +3,14 @@ import { button, config, el, say, sentence } from "./dom.js";
 import { kindOf } from "./kinds/registry.js";
 import { distressingSources } from "./work.js";
 
-/** The same for one judge on every visit, and unrelated between judges. */
-function shuffledSlots(screen) {
-  const hash = (slot) =>
-    [...`${slot}${config.store}${screen.key}${slot}`].reduce((sum, letter) => {
-      const mixed = Math.imul(sum ^ letter.charCodeAt(0), 0x5bd1e995);
-      return mixed ^ (mixed >>> 15);
-    }, 0);
-  return [...screen.slots.keys()].sort((a, b) => hash(a) - hash(b));
-}
+// Texts longer than this, together, stand side by side on a wide screen.
+const LONGEST_STACKED = 450;
+
+/** How screens are laid out. The modules in `extras` add to it, where a campaign needs them. */
+export const layout = {
+  slotsOf: (screen) => [...screen.slots.keys()],
+  pageOf: (item) => [item],
+};
 
 /** Neighbours are cut short until asked for, so that the two main sentences stay in view. */
 function contextToggle() {
@@ -27,7 +26,7 @@ function contextToggle() {
   });
 }
 
-function card(label, side, main, { before = [], after = [] }, ...rest) {
+export function card(label, side, main, { before = [], after = [] }, ...rest) {
   const around = (texts, name, nearest) =>
     texts.map(
       (text, index) =>
@@ -53,9 +52,8 @@ function card(label, side, main, { before = [], after = [] }, ...rest) {
   );
 }
 
-/** The screen without the neighbours that the judge has skipped as distressing. */
-function withoutDistressing(screen) {
-  const hidden = distressingSources();
+/** The screen without the neighbours whose sources are `hidden`. */
+function without(hidden, screen) {
   const around = (texts) => {
     const kept = (side) => texts[side].map((text, n) => !hidden.has(screen[side][n]) && text);
     return { ...texts, before: kept("before"), after: kept("after") };
@@ -63,14 +61,17 @@ function withoutDistressing(screen) {
   return { ...around(screen), slots: screen.slots.map(around) };
 }
 
-function heading(criterion) {
+export function heading(criterion) {
   if (!criterion.guidance) return null;
   return el("p", { class: "guidance" }, criterion.guidance);
 }
 
-/** `answers` is changed in place. With `hidesSource`, only what is asked before it is shown. */
-export function buildScreen(whole, answers, { hidesSource, onChange }) {
-  const screen = withoutDistressing(whole);
+// `answers` is changed in place. With `hidesSource`, only what is asked before it is shown.
+// `page` lists the sources of all the screens that are shown together.
+export function buildScreen(whole, answers, { hidesSource, onChange, page = [] }) {
+  const isOnPage = page.length > 1;
+  const isInColumns = config.side_by_side || isOnPage;
+  const screen = without(new Set([...distressingSources(), ...(isOnPage ? page : [])]), whole);
   const criteria = config.criteria.filter((each) => !hidesSource || each.is_asked_before_source);
   const isOnlyQuestion = !criteria.some((each) => each.is_required && kindOf(each).needsAction);
   const source = sentence(screen.source, "source");
@@ -92,20 +93,21 @@ export function buildScreen(whole, answers, { hidesSource, onChange }) {
     const complaint = el("p", { class: "problem", role: "alert" });
     const widget = kindOf(criterion).widget({
       criterion,
-      name,
+      name: isOnPage ? `${name}-${screen.key}` : name,
       set,
       screen,
       isOnlyQuestion,
       answer: answers[name],
       slot: screen.slots[index],
-      nodes: { source, translation },
+      // A source that several translations share cannot show the marks of one of them.
+      nodes: { source: !config.side_by_side && source, translation },
     });
     const node = el(
       "fieldset",
       { class: `question ${criterion.kind}`, "data-criterion": criterion.key, disabled: isLocked },
       el(
         "legend",
-        { class: config.side_by_side && criteria.length === 1 && "unseen" },
+        { class: isInColumns && criteria.length === 1 && "unseen" },
         criterion.name,
       ),
       isLocked
@@ -114,7 +116,7 @@ export function buildScreen(whole, answers, { hidesSource, onChange }) {
             { class: "guidance" },
             say("You answered this before seeing the original, so it cannot change."),
           )
-        : !config.side_by_side && heading(criterion),
+        : !isInColumns && heading(criterion),
       widget.nodes,
       complaint,
     );
@@ -124,6 +126,7 @@ export function buildScreen(whole, answers, { hidesSource, onChange }) {
       complaint,
       kind: kindOf(criterion),
       press: widget.press,
+      holds: (target) => node.contains(target) || (isInColumns && target === widget.first),
       doubt: () => widget.doubt?.(),
       isAnswered: () => name in answers,
       problem: () =>
@@ -141,30 +144,19 @@ export function buildScreen(whole, answers, { hidesSource, onChange }) {
     return node;
   };
 
-  const texts = [!hidesSource && card(say("Original"), "source", source, screen)];
-  let asked;
-  if (config.side_by_side) {
-    asked = shuffledSlots(screen).map((index, place) => {
-      const translation = sentence(screen.slots[index].text, "target");
-      const label = `${say("Translation")} ${String.fromCharCode(65 + place)}`;
-      return card(
-        label,
-        "target",
-        translation,
-        {},
-        criteria.map((each) => ask(each, index, translation)),
-      );
-    });
-    texts.push(...criteria.map(heading));
-  } else {
-    const translation = sentence(screen.slots[0].text, "target");
-    texts.push(card(say("Translation"), "target", translation, screen.slots[0]));
-    asked = criteria.map((each) => ask(each, 0, translation));
-  }
+  const sourceCard = hidesSource ? null : card(say("Original"), "source", source, screen);
+  const isLong = (screen.source + screen.slots[0].text).length > LONGEST_STACKED;
+  // On a phone this source scrolls within its place, which a keyboard must be able to do too.
+  if (isInColumns || isLong) source.tabIndex = 0;
+  if (isInColumns) return { questions, nodes: layout.inColumns(screen, sourceCard, criteria, ask) };
+  const [slot] = screen.slots;
+  const translation = sentence(slot.text, "target");
+  const texts = [sourceCard, card(say("Translation"), "target", translation, slot)];
+  const asked = criteria.map((each) => ask(each, 0, translation));
   return {
     questions,
     nodes: [
-      el("div", { class: "texts", tabindex: -1 }, texts),
+      el("div", { class: isLong && sourceCard ? "texts long" : "texts", tabindex: -1 }, texts),
       el("div", { class: "questions" }, asked),
     ],
   };

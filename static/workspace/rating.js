@@ -1,10 +1,10 @@
-// The rating screen: one item, its draft, and the keys that drive it.
+// The rating screen: one item or a page of them, their drafts, and the keys that drive them.
 import { activeMs, startClock } from "./clock.js";
 import { byId, config, fill, say } from "./dom.js";
 import { noteNewScreen } from "./gestures.js";
 import { kindOf } from "./kinds/registry.js";
 import { preference } from "./preferences.js";
-import { buildScreen } from "./questions.js";
+import { buildScreen, layout } from "./questions.js";
 import { textBox } from "./typing.js";
 import { isFixable, keepDraft, refusalOf, refusalWords } from "./work.js";
 
@@ -15,18 +15,20 @@ const LONGEST_ACTIVE_MS = 24 * 3600 * 1000;
 const DOUBLE_PRESS_MS = 400;
 const SCROLL_STEPS = { ArrowUp: -0.1, ArrowDown: 0.1, PageUp: -0.9, PageDown: 0.9 };
 
-let item = null; // As it was when it was drawn.
-let draft = null;
-let questions = [];
-let isTouched = false;
+// Each has an `item` as it was when it was drawn, its `draft` and `questions`, and `isTouched`.
+let sheets = [];
+let sheet = null; // The one that the judge is working on.
 let shownAt = 0;
 
-export const shownItem = () => item;
-export const isUntouched = () => !isTouched;
-export const hasUnsavedChange = () => isTouched && Boolean(item.judgement);
+const allQuestions = () => sheets.flatMap((each) => each.questions);
+
+export const shownItem = () => sheet.item;
+export const shownItems = () => sheets.map((each) => each.item);
+export const isUntouched = () => !sheets.some((each) => each.isTouched);
+export const hasUnsavedChange = () => sheet.isTouched && Boolean(sheet.item.judgement);
 /** The judge is only looking at an earlier answer, and there is nothing to save. */
 export const isLookingBack = () =>
-  !isTouched && Boolean(item.judgement) && !isFixable(refusalOf(item));
+  !sheet.isTouched && Boolean(sheet.item.judgement) && !isFixable(refusalOf(sheet.item));
 
 function draftOf({ draft: kept, judgement, blindAnswers }) {
   if (kept?.rubric === config.rubric) return kept;
@@ -44,63 +46,81 @@ function draftOf({ draft: kept, judgement, blindAnswers }) {
   };
 }
 
-function keep() {
-  isTouched = true;
-  draft.activeMs = activeMs();
-  keepDraft(item, draft);
+/** The clock runs for one sheet at a time, so the times on a page add up to the page's. */
+function workOn(next) {
+  sheet.draft.activeMs = activeMs();
+  sheet = next;
+  startClock(sheet.draft.activeMs);
+}
+
+function keep(changed) {
+  workOn(changed);
+  sheet.isTouched = true;
+  keepDraft(sheet.item, sheet.draft);
   drawNext();
   form.dispatchEvent(new Event("draft"));
 }
 
-export function showItem(next) {
-  item = next;
-  draft = draftOf(item);
-  isTouched = Boolean(item.draft);
-  shownAt = performance.now();
-  startClock(draft.activeMs);
+function commentBox(own) {
   const attributes = { "aria-label": say("Comment"), maxlength: config.longest_comment };
-  fill(
-    byId("comment-box"),
-    textBox(attributes, draft.comment, (text) => {
-      draft.comment = text;
-      keep();
-    }),
-  );
-  byId("comment").open = Boolean(draft.comment);
+  return textBox(attributes, own.draft.comment, (text) => {
+    own.draft.comment = text;
+    keep(own);
+  });
+}
+
+export function showItem(item) {
+  const before = shownItems().map((each) => each.key);
+  sheets = layout
+    .pageOf(item)
+    .map((each) => ({ item: each, draft: draftOf(each), isTouched: Boolean(each.draft) }));
+  [sheet] = sheets;
+  shownAt = performance.now();
+  startClock(sheet.draft.activeMs);
+  fill(byId("comment-box"), commentBox(sheet));
+  byId("comment").open = Boolean(sheet.draft.comment);
   byId("practice").hidden = !item.screen.practice;
   const refusal = refusalOf(item);
   byId("refusal").textContent = refusal ? refusalWords(refusal) : "";
   byId("earlier").hidden = !item.judgement || isFixable(refusal);
   byId("keys-hint").textContent = kindOf(config.criteria[0]).keysHint;
   form.dataset.item = item.key;
-  draw();
+  // After a row is skipped, the rest of its page stays where it was.
+  draw(sheets.length > 1 && before.includes(item.key) ? scrollY : 0);
 }
 
-function draw() {
+function nodesOf(own) {
+  const { item, draft } = own;
   let isBuilt = false;
   const onChange = () => {
     if (!isBuilt) return;
     draft.keptSkip = "";
-    keep();
+    keep(own);
   };
-  const screen = buildScreen(item.screen, draft.answers, {
+  const { questions, nodes } = buildScreen(item.screen, draft.answers, {
     hidesSource: draft.hidesSource,
     onChange,
+    page: shownItems().map((each) => each.screen.source),
   });
   isBuilt = true;
-  questions = screen.questions;
-  fill(byId("screen"), screen.nodes);
+  Object.assign(own, { questions, node: nodes[0] });
+  if (sheets.length > 1)
+    layout.addTools(own.node, commentBox(own), Boolean(draft.comment), () => workOn(own));
+  return nodes;
+}
+
+function draw(top) {
+  fill(byId("screen"), sheets.flatMap(nodesOf));
   drawNext();
   noteNewScreen();
-  scrollTo(0, 0);
+  scrollTo(0, top);
   // On a phone, focus in a box would open the keyboard over the sentence.
-  if (hasKeyboard && questions.length) firstOpen().focus({ preventScroll: true });
-  else screen.nodes[0].focus({ preventScroll: true });
+  ((hasKeyboard && firstOpen()) || sheets[0].node).focus({ preventScroll: true });
 }
 
 function drawNext() {
-  const revealsSource = draft.hidesSource && !draft.keptSkip;
-  const words = item.judgement ? say("Save the change") : say("Next");
+  const revealsSource = sheets.some(({ draft }) => draft.hidesSource && !draft.keptSkip);
+  const words = sheet.item.judgement ? say("Save the change") : say("Next");
   byId("next").textContent = isLookingBack()
     ? say("Forward")
     : revealsSource
@@ -110,57 +130,71 @@ function drawNext() {
 }
 
 const firstOpen = () =>
-  questions.find((each) => each.kind.alwaysTakesFocus || !each.isAnswered()) ?? questions[0];
+  allQuestions().find((each) => each.kind.alwaysTakesFocus || !each.isAnswered()) ??
+  allQuestions()[0];
 
-function fields(answers, skip_reason) {
-  return {
-    answers,
+/** What is to be saved of a sheet: its item, its judgement's fields, and its blind answers. */
+function resultOf({ item, draft }, skip_reason = "") {
+  workOn(sheet);
+  const answers = Object.values(draft.answers);
+  const fields = {
+    answers: skip_reason ? [] : answers,
     skip_reason,
     reports_reference: item.judgement?.reports_reference ?? false,
     comment: draft.comment,
-    active_ms: Math.min(activeMs(), LONGEST_ACTIVE_MS),
+    active_ms: Math.min(draft.activeMs, LONGEST_ACTIVE_MS),
   };
+  // Blind answers are kept with a skip, since they cannot be asked blind a second time.
+  const blind = draft.hidesSource ? [] : answers.filter((a) => blindKeys.includes(a.criterion));
+  return { item, fields, blind };
 }
 
-/** The fields of a skip, or null if the judge would rather keep their earlier rating. */
+/** The results of a skip: none if the judge would rather keep their earlier rating. */
 export function skipped(reason) {
-  const { judgement } = item;
-  const replacesRating = judgement && !judgement.skip_reason && !isFixable(refusalOf(item));
+  const { judgement } = sheet.item;
+  const replacesRating = judgement && !judgement.skip_reason && !isFixable(refusalOf(sheet.item));
   return replacesRating &&
     !confirm(say("Skipping removes the rating that you gave this item. Skip it?"))
-    ? null
-    : fields([], reason);
+    ? []
+    : [resultOf(sheet, reason)];
 }
 
-/** They are kept with a skip, since they cannot be asked blind a second time. */
-export const blindAnswers = () =>
-  draft.hidesSource
-    ? []
-    : Object.values(draft.answers).filter((a) => blindKeys.includes(a.criterion));
+const isAnswered = ({ draft, questions }) =>
+  !(draft.hidesSource || questions.some((each) => each.problem()));
 
-export const isComplete = () =>
-  Boolean(draft.keptSkip) || !(draft.hidesSource || questions.some((each) => each.problem()));
+export const isComplete = () => Boolean(sheet.draft.keptSkip) || isAnswered(sheet);
 
-/** The judgement's fields, or null if the screen needs more from the judge first. */
+/** The results of a page's finished rows, for a judge who stops before the end of it. */
+export const finishedRows = () =>
+  sheets
+    .filter((each) => sheets.length > 1 && each.isTouched && isAnswered(each))
+    .filter(({ questions }) => !questions.some((each) => each.doubt()))
+    .map((each) => resultOf(each));
+
+/** The results of all that is shown: none if it needs more from the judge first. */
 export function finished() {
-  if (draft.keptSkip) return fields([], draft.keptSkip);
-  const open = questions.find((question) => question.problem());
+  if (sheet.draft.keptSkip) return [resultOf(sheet, sheet.draft.keptSkip)];
+  const open = allQuestions().find((question) => question.problem());
   if (open) {
     open.complaint.textContent = open.problem();
     open.focus({ preventScroll: true });
     open.node.scrollIntoView({ block: "center" });
-    return null;
+    return [];
   }
-  if (questions.some((each) => each.doubt() && !confirm(each.doubt()))) return null;
-  if (!draft.hidesSource) return fields(Object.values(draft.answers), "");
-  draft.hidesSource = false;
-  keep();
-  draw();
-  return null;
+  if (allQuestions().some((each) => each.doubt() && !confirm(each.doubt()))) return [];
+  const blind = sheets.filter(({ draft }) => draft.hidesSource);
+  if (!blind.length) return sheets.map((each) => resultOf(each));
+  for (const each of blind) {
+    each.draft.hidesSource = false;
+    keep(each);
+  }
+  draw(0);
+  return [];
 }
 
 function answerByKey(key, target) {
-  const focused = questions.find((question) => question.node.contains(target));
+  const questions = allQuestions();
+  const focused = questions.find((question) => question.holds(target));
   const question = focused?.press ? focused : questions.find((each) => each.problem());
   if (!question?.press?.(key)) return false;
   const following = questions
@@ -190,7 +224,7 @@ document.addEventListener("keydown", (event) => {
     event.preventDefault();
   } else if (event.key === "Enter") {
     // A screen of optional questions would be answered unseen by the second of two presses.
-    if (!isTouched && !item.judgement && event.timeStamp - shownAt < DOUBLE_PRESS_MS)
+    if (isUntouched() && !sheet.item.judgement && event.timeStamp - shownAt < DOUBLE_PRESS_MS)
       return event.preventDefault();
     if (hasModifier || !target.matches("textarea, button, a, summary, select")) click("next");
   } else if (!key || hasModifier || event.repeat || preference("shortcuts") === "off") {
@@ -204,8 +238,9 @@ document.addEventListener("keydown", (event) => {
     click(key === "b" ? "back" : "skip");
   } else if (key === "c") {
     event.preventDefault();
-    byId("comment").open = true;
-    byId("comment-box").firstChild.focus();
+    const comment = sheet.node.querySelector("details") ?? byId("comment");
+    comment.open = true;
+    comment.querySelector("textarea").focus();
   } else if (answerByKey(key, target)) {
     event.preventDefault();
   }

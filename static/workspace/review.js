@@ -2,6 +2,7 @@
 import { button, byId, config, el, fill, say, sentence, toast } from "./dom.js";
 import { localTime } from "./dates.js";
 import { kindOf } from "./kinds/registry.js";
+import { layout } from "./questions.js";
 import { fetchWorkDone, link, request, sync } from "./sync.js";
 import { textBox } from "./typing.js";
 import {
@@ -19,13 +20,21 @@ const STATUSES = { sent: say("Sent"), unsent: say("Not sent yet"), refused: say(
 const criterionOf = (key) => config.criteria.find((criterion) => criterion.key === key);
 const countOf = (given) => kindOf(criterionOf(given.criterion)).count(given);
 
-function summary({ skip_reason, answers }) {
+const shownSlots = (screen) => [...new Set(layout.slotsOf(screen))].filter((slot) => slot !== null);
+const prefixOf = (screen, slot) =>
+  screen.slots.length > 1 ? `${layout.labelOf(screen, slot)}: ` : "";
+
+function summary({ screen, judgement: { skip_reason, answers } }) {
   if (skip_reason) return say("Skipped");
-  const parts = answers.map((given) => {
+  const inWords = (given) => {
     const value = given.not_applicable ? say("N/A") : countOf(given);
     return value == null ? given.text : `${criterionOf(given.criterion)?.name ?? ""} ${value}`;
+  };
+  const lines = shownSlots(screen).map((slot) => {
+    const own = answers.filter((given) => given.slot === slot);
+    return prefixOf(screen, slot) + own.map(inWords).join(" · ");
   });
-  return parts.join(" · ");
+  return lines.join("\n");
 }
 
 export function drawAnswers(onOpen) {
@@ -55,8 +64,8 @@ export function drawAnswers(onOpen) {
         ],
         el(
           "p",
-          { class: "hint" },
-          isShown ? summary(item.judgement) : say("Hidden, because you found it distressing."),
+          { class: "hint prose" },
+          isShown ? summary(item) : say("Hidden, because you found it distressing."),
         ),
         el(
           "div",
@@ -147,6 +156,7 @@ export function drawFeedback({ screen, judgement }) {
       return el(
         "li",
         { class: agrees ? "notice good" : "notice warning" },
+        prefixOf(screen, given.slot),
         el("strong", {}, `${criterionOf(given.criterion).name}: `),
         agrees
           ? say("You gave {given}, which agrees with the researcher.", scores)
@@ -160,7 +170,10 @@ export function drawFeedback({ screen, judgement }) {
       "div",
       { class: "card" },
       sentence(screen.source, "source", "neighbour"),
-      screen.slots.map((slot) => sentence(slot.text, "target")),
+      shownSlots(screen).flatMap((slot) => [
+        prefixOf(screen, slot),
+        sentence(screen.slots[slot].text, "target"),
+      ]),
     ),
     el("ul", { class: "plain" }, rows),
     explanation && el("p", { class: "prose" }, explanation),

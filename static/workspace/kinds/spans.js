@@ -1,14 +1,30 @@
-import { button, config, el, fill, say } from "../dom.js";
+import { button, config, el, fill, say, sentence } from "../dom.js";
 import { confirmation } from "../widgets/confirmation.js";
 import { markable } from "../widgets/markable.js";
 import { KINDS } from "./registry.js";
 
-function widget({ criterion, name, answer, set, screen, slot, nodes, isOnlyQuestion }) {
-  let marks = answer?.spans ?? [];
+// Of several translations, only one has a selection, since on a phone their editors share a place.
+let putDown = null;
+
+function widget({ criterion, name, answer, set, screen, slot, nodes: shown, isOnlyQuestion }) {
+  let marks = answer?.spans ?? slot.prefilled ?? [];
   let selected = null; // { side, anchor, focus }
   let opened = null; // The mark that the selection will replace.
   const hintId = `${name}-hint`;
   const hasCategories = criterion.choices.length > 0;
+
+  const copy = hasCategories && !shown.source && sentence(screen.source, "source");
+  const nodes = { ...shown, source: shown.source || copy };
+  const copyBox = copy && el("div", { class: "source-copy" }, copy);
+  const showCopy = () => {
+    copyBox.hidden = false;
+    copier.hidden = true;
+  };
+  const copier = button(say("Mark in the original"), () => {
+    showCopy();
+    copy.focus();
+  });
+  if (copy) copyBox.hidden = true;
 
   const texts = {};
   const offer = (side, text, units) => {
@@ -81,7 +97,13 @@ function widget({ criterion, name, answer, set, screen, slot, nodes, isOnlyQuest
   const clean = confirmation(say("No errors"), answer?.spans?.length === 0, (isChecked) =>
     set(isChecked ? { spans: [] } : null),
   );
-  const tools = el("div", { class: "actions" }, missing, isOnlyQuestion && clean.node);
+  // Errors that a program marked become an answer only when the judge has done something.
+  const kept = confirmation(say("I have checked these errors"), false, (isChecked) =>
+    set(isChecked ? { spans: marks } : null),
+  );
+  kept.node.hidden = Boolean(answer) || !marks.length;
+  const ticks = isOnlyQuestion && [clean.node, kept.node];
+  const tools = el("div", { class: "actions" }, missing, copy && copier, ticks);
 
   /** With nothing selected, a tap on a mark opens it: the shortest, if several lie there. */
   function tap(side, unit) {
@@ -100,7 +122,15 @@ function widget({ criterion, name, answer, set, screen, slot, nodes, isOnlyQuest
     choose({ side: existing.side, anchor, focus }, existing);
   }
 
+  function forget() {
+    selected = opened = null;
+    draw();
+  }
+
   function choose(selection, existing) {
+    if (putDown !== forget) putDown?.();
+    putDown = forget;
+    if (copy && selection.side === "source") showCopy();
     if (existing || selected?.side !== selection.side) {
       opened = existing;
       category.value = existing?.category ?? "";
@@ -120,8 +150,7 @@ function widget({ criterion, name, answer, set, screen, slot, nodes, isOnlyQuest
 
   function leave() {
     const text = texts[selected.side];
-    selected = opened = null;
-    draw();
+    forget();
     (text?.node ?? missing).focus({ preventScroll: true });
   }
 
@@ -156,6 +185,7 @@ function widget({ criterion, name, answer, set, screen, slot, nodes, isOnlyQuest
     marks = newMarks;
     set(marks.length || !isOnlyQuestion ? { spans: marks } : null);
     clean.withdraw(marks.length > 0);
+    kept.withdraw(true);
   }
 
   function onKey(event) {
@@ -221,11 +251,15 @@ function widget({ criterion, name, answer, set, screen, slot, nodes, isOnlyQuest
     ),
   );
   return {
-    nodes: [hint, editor, list, tools],
+    nodes: [hint, copyBox, editor, list, tools],
     first: slot.units.length ? nodes.translation : missing,
-    press: (key) => isOnlyQuestion && clean.press(key),
+    press: (key) => isOnlyQuestion && (clean.press(key) || kept.press(key)),
     problem: () => selected && say("Say how serious this error is, or cancel it."),
-    unanswered: say("Mark an error, or choose “No errors”."),
+    get unanswered() {
+      return marks.length
+        ? say("Change these errors, or say that you have checked them.")
+        : say("Mark an error, or choose “No errors”.");
+    },
   };
 }
 

@@ -1,5 +1,7 @@
 import gzip
 
+import pytest
+
 from annotation.campaigns.changing import change_settings
 from annotation.campaigns.growing import add_systems
 from annotation.judges.inviting import set_open_link
@@ -159,10 +161,12 @@ def test_a_judge_can_clear_a_device_and_their_sent_work_stays(make_campaign, wor
     assert Judgement.objects.count() == 1
 
 
+@pytest.mark.parametrize("preset", ["mqm", "cesa"])
 def test_the_first_screen_costs_under_45_kb_and_asks_no_other_origin(
-    make_campaign, workspace_for, live_server
+    preset, make_campaign, workspace_for, live_server
 ):
-    workspace = workspace_for(make_campaign(2, preset="mqm"), language="my")
+    every_part = {"systems_per_screen": 3, "marks_differences": True, "passage_per_page": True}
+    workspace = workspace_for(make_campaign(2, preset=preset, **every_part), language="my")
     responses = {}
     workspace.page.on("response", lambda response: responses.setdefault(response.url, response))
     workspace.start()
