@@ -26,6 +26,7 @@ FEATURES = (
     "annotation.judges",
     "annotation.offline",
     "annotation.corrections",
+    "evaluation.planner",
     "evaluation.audit",
     "evaluation.browser",
     "evaluation.metric_pages",

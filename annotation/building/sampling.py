@@ -43,15 +43,20 @@ def available_picks(campaign: Campaign) -> list[Pick]:
 
 
 def eligible_picks(campaign: Campaign) -> list[Pick]:
-    """Find the segments that have the campaign's tag, and that all its systems have translated."""
-    segments = Segment.in_use.filter(dataset_id=campaign.dataset_id)
-    for system_id in campaign.systems.values_list("id", flat=True):
+    system_ids = campaign.systems.values_list("id", flat=True)
+    return translated_by(campaign.dataset_id, system_ids, campaign.sample_tag)
+
+
+def translated_by(dataset_id: int, system_ids: Iterable[int], tag: str) -> list[Pick]:
+    """Find the segments that all these systems have translated, and that have the tag if any."""
+    segments = Segment.in_use.filter(dataset_id=dataset_id)
+    for system_id in system_ids:
         translations = Translation.objects.filter(system_id=system_id, segment=OuterRef("pk"))
         segments = segments.filter(Exists(translations))
     picks = picks_of(segments)
-    if not campaign.sample_tag:
+    if not tag:
         return picks
-    wanted = _folded(*campaign.sample_tag.split(":", 1))
+    wanted = _folded(*tag.partition(":")[::2])
     tagged = {
         segment_id
         for segment_id, tags in segments.values_list("id", "tags").iterator()

@@ -42,7 +42,7 @@ class DatasetCampaigns(APIView):
     def post(self, dataset: Dataset, given: Given) -> Campaign:
         """Start a campaign. A large one stays `preparing` until its job has built the items."""
         if "systems" in given:
-            given["systems"] = _systems(dataset, given["systems"])
+            given["systems"] = systems_by_id(dataset, given["systems"])
         if "like" in given:
             given["like"] = dataset.campaigns.filter(id=given["like"]).first()
             if given["like"] is None:
@@ -98,7 +98,7 @@ def clone(campaign: Campaign, given: Given) -> Campaign:
 @operation(request=shapes.CampaignSystemsSerializer, responses=shapes.AddedWorkSerializer)
 def add_systems(campaign: Campaign, given: Given) -> growing.Outcome:
     """Add systems, and any translations that the present ones have gained."""
-    systems = _systems(campaign.dataset, given.pop("systems", []))
+    systems = systems_by_id(campaign.dataset, given.pop("systems", []))
     return growing.add_systems(campaign, systems, **given)
 
 
@@ -128,7 +128,7 @@ def remove_practice_item(request: Request, campaign: Campaign, item_id: int) -> 
     practice.remove_practice_item(item, confirmed=request.query_params.get("confirm") == "true")
 
 
-def _systems(dataset: Dataset, ids: list[int]) -> list[System]:
+def systems_by_id(dataset: Dataset, ids: list[int]) -> list[System]:
     found = dataset.systems.in_bulk(ids)
     if missing := set(ids) - found.keys():
         raise InputError(f"The dataset has no system with the id {min(missing)}.")

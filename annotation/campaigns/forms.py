@@ -15,6 +15,7 @@ from ground.web.inputs import InputsForm
 SCORE_RANGE = re.compile(r"^(-?\d{1,4})(?:\s*[-–]\s*(-?\d{1,4}))?$")
 NEW_CAMPAIGN_FIELDS = (
     "name preset error_tags fluency_first sample_size judges_per_item seed samples_documents "
+    "budget aim overlap "
     f"sample_tag context_size passage_length {' '.join(serializers.SCREEN_FIELDS)}"
 )
 
@@ -70,8 +71,9 @@ class NewCampaignForm(SystemsForm):
 
     def __init__(self, data: Any, dataset: Dataset) -> None:
         super().__init__(data, dataset, only=NEW_CAMPAIGN_FIELDS)
+        self.fields["aim"].required = False
         taken = set(dataset.project.campaigns.values_list("name", flat=True))
-        names = (f"{dataset.name[:180]}, round {number}" for number in range(1, len(taken) + 2))
+        names = (f"{dataset.name[:180]}, campaign {number}" for number in range(1, len(taken) + 2))
         self.initial = {"name": next(n for n in names if n not in taken), "systems": self.offered}
         others = dataset.campaigns.exclude(state__in=["preparing", "deleting"]).order_by("id")
         self.fields["like"].queryset = others  # type: ignore[attr-defined]
@@ -80,6 +82,7 @@ class NewCampaignForm(SystemsForm):
 
     def options(self) -> dict[str, Any]:
         options = dict(self.cleaned_data)
+        options["aim"] = options["aim"] or Campaign.Aim.ORDER
         options["control_share"] = options.pop("control_percent") / 100
         options["repeat_share"] = options.pop("repeat_percent") / 100
         return options

@@ -92,7 +92,7 @@ class NewCampaignSerializer(CampaignSystemsSerializer, CampaignTextsSerializer):
         "overlap",
         label="Overlap",
         help_text="The share of segments that a second judge also rates, from 0 to 1. With a "
-        "budget it is 0.2 unless you say otherwise.",
+        "budget and several judges it is 0.2, unless you say otherwise.",
         allow_null=True,
     )
     systems_per_screen = serializers.IntegerField(
@@ -126,8 +126,8 @@ class NewCampaignSerializer(CampaignSystemsSerializer, CampaignTextsSerializer):
         "passage_length", "Segments in a passage", "One judge rates every system on a passage."
     )
     context_size = setting("context_size", "Neighbouring sentences on each side")
-    control_share = _share("control_share")
-    repeat_share = _share("repeat_share")
+    control_share = _share("control_share", help_text="Damaged copies that test the judges.")
+    repeat_share = _share("repeat_share", help_text="Screens that are shown twice.")
     burmese = CampaignTextsSerializer(required=False)
 
 

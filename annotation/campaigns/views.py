@@ -26,10 +26,13 @@ def new_campaign(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     if form.is_valid():
         with errors_shown_on(form):
             return redirect("campaign", growing.start_campaign(dataset, **form.options()).id)
+    context = {"dataset": dataset, "form": form}
+    return render(request, "campaigns/new.html", context | protocol_cards())
+
+
+def protocol_cards() -> dict[str, object]:
     # These protocols differ only in their scale, so they share one card.
-    scales = {"afc5": "1–5", "afc10": "1–10", "afc100": "0–100"}
-    context = {"dataset": dataset, "form": form, "presets": PRESETS, "scales": scales}
-    return render(request, "campaigns/new.html", context)
+    return {"presets": PRESETS, "scales": {"afc5": "1–5", "afc10": "1–10", "afc100": "0–100"}}
 
 
 @read_page("campaigns/{campaign_id}/", "campaign")

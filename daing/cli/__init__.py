@@ -22,6 +22,7 @@ COMMANDS = {
     "import-ratings": "importing.commands.import_ratings",
     "import-scores": "importing.commands.import_scores",
     "translate": "corpora.fetching.commands.translate",
+    "campaign": "evaluation.planner.commands.campaign",
     "export": "evaluation.exports.commands.export",
     "report": "evaluation.report.commands.report",
     "score": "evaluation.metric_pages.commands.score",

@@ -32,7 +32,7 @@ def next_step(
             advice = f"“{dataset}” has no translations yet. Upload, paste or fetch some."
             return NextStep(1, advice, "Add a system", reverse("system-add", args=[dataset.pk]))
         advice = f"“{dataset}” is ready to be rated. Choose the systems and the questions."
-        return NextStep(2, advice, "Start a campaign", reverse("campaign-new", args=[dataset.pk]))
+        return NextStep(2, advice, "Start a campaign", reverse("campaign-plan", args=[dataset.pk]))
     campaign = campaigns[0]
     if not campaign.judges.filter(judgements__isnull=False).exists():
         advice = f"Nobody has rated “{campaign}” yet. Send judges their links, or rate it yourself."

@@ -39,6 +39,7 @@ PRIVATE_TABLES = ("comments", "judgements", "withdrawn")
 METRIC_TABLES = ("metrics", "metric-comparisons")
 SETTINGS = (
     *("name", "protocol", "state", "imported_from", "judges_per_item", "sample_size", "sample_tag"),
+    *("budget", "aim", "overlap"),
     *("samples_documents", "seed", "passage_length", "context_size", "control_share"),
     *("repeat_share", "instructions", "consent_text"),
 )

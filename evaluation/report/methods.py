@@ -22,6 +22,7 @@ from evaluation.frames.selection import StudySelection
 from evaluation.frames.studies import Study
 from evaluation.metrics import bootstrap
 from evaluation.models import DatasetMetric
+from evaluation.report.design import design_sentences
 from evaluation.tables import contrasts, harm, reliability
 from evaluation.tables.assistance import assistance_sentences
 from evaluation.tables.columns import label_of
@@ -134,10 +135,17 @@ def _data(campaign: Campaign) -> Iterator[str]:
     chosen = campaign_segments(campaign)
     if campaign.sample_tag:
         yield f"Only segments tagged {campaign.sample_tag} were eligible."
-    if campaign.sample_size:
+    if campaign.budget:
+        yield from design_sentences(campaign, chosen.count())
+    elif campaign.sample_size:
         unit = " of whole documents" if campaign.samples_documents else ""
         share = f"{chosen.count():,} of the dataset's {dataset.segments.count():,} segments"
         yield f"The campaign holds {share}, a random sample{unit} (seed {campaign.seed})."
+    if campaign.overlap and campaign.judges_per_item == 1:
+        yield (
+            f"A share of the segments ({campaign.overlap:.0%}) was offered to a second judge, "
+            "balanced over pairs of judges, and agreement comes from that share."
+        )
     origin, licence = dataset.origin.strip().rstrip("."), dataset.licence.strip().rstrip(".")
     yield f"Origin of the data: {origin}." if origin else "The data's origin was not recorded."
     yield f"Licence: {licence}." if licence else "Its licence was not recorded."
@@ -214,14 +222,16 @@ def _protocol(campaign: Campaign) -> Iterator[str]:
         has_documents = campaign_segments(campaign).filter(document__isnull=False).exists()
         if campaign.context_size and has_documents:
             context = counted(campaign.context_size, "neighbouring sentence")
-            yield f"Up to {context} of the same document could be seen on each side."
+            only = ", in the source only" * campaign.rates_single_segments
+            yield f"Up to {context} of the same document could be seen on each side{only}."
         yield (
             f"Passages were handed out in random order (seed {campaign.seed}). A passage holds "
             "every system's version of its segments, shuffled anew for each judge."
         )
     shown = Candidate.objects.filter(item__campaign=campaign, item__kind=Item.Kind.REGULAR)
     if shown.values("item", "slot").annotate(systems=Count("id")).filter(systems__gt=1).exists():
-        yield "A translation that systems shared in the same context was rated once for them all."
+        alike = "" if campaign.rates_single_segments else " in the same context"
+        yield f"A translation that systems shared{alike} was rated once for them all."
 
 
 def _task(criterion: Criterion) -> tuple[str, str | None]:

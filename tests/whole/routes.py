@@ -62,6 +62,7 @@ VIEWERS = _names("""
 
 # Closed to viewers.
 EDITORS = _names("""
+    api-campaign-plan campaign-plan
     api-job-dismiss job-dismiss
     api-rating-sheet api-reserve-work api-returned-files campaign-offline campaign-returned-files
     api-review api-reviews review-remove segment-review

@@ -100,6 +100,7 @@ def test_tatoeba_goes_from_upload_through_three_judges_to_tables(site, new_page,
 
     follow(page, "Everyday Burmese")
     follow(page, "Start a campaign")
+    follow(page, "set everything yourself")
     page.locator("[name=name]").fill("Main")
     page.get_by_label("Google").uncheck()
     page.locator("[name=sample_size]").fill(str(SAMPLE))
