@@ -30,7 +30,7 @@ def main() -> None:
                     numbers[key],
                     translation,
                     -penalty,
-                    describe(Sample(translation, references, segment.source)),
+                    describe([Sample(translation, references, segment.source)])[0],
                     chrf.segment(translation, references),
                 )
             )

@@ -3,7 +3,7 @@
 import argparse
 import random
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from nltk.translate.ribes_score import sentence_ribes
 from sacrebleu.metrics.lib_ter import translation_edit_rate
@@ -14,10 +14,10 @@ from evaluation.metrics.registry import METRICS, REFERENCE_METRICS
 from evaluation.metrics.ribes import ribes
 from evaluation.metrics.ter import count_edits
 from evaluation.metrics.tokens import word_tokeniser
+from evaluation.metrics.word_pairs import Words
 
 SECONDS_TIMED = 1
 
-Words = list[str]
 Pairs = list[tuple[Words, Words]]
 
 
@@ -44,7 +44,7 @@ def with_errors(references: list[Words]) -> Pairs:
             del words[start : start + len(run)]
             place = generator.randint(0, len(words))
             words[place:place] = run
-        pairs.append((words or reference[:1], reference))
+        pairs.append((tuple(words) or reference[:1], reference))
     return pairs
 
 
@@ -57,31 +57,43 @@ def tatoeba(direction: str, reference: str, language: str) -> Pairs:
     ]
 
 
-def timed(function: Callable[[Words, Words], float], pairs: Pairs) -> tuple[float, list[float]]:
+def timed(
+    function: Callable[[Pairs], Sequence[float]], pairs: Pairs
+) -> tuple[float, Sequence[float]]:
     """The best of several runs, where one is too short to time well."""
     times: list[float] = []
     while sum(times) < SECONDS_TIMED:
         start = time.process_time()
-        results = [function(*pair) for pair in pairs]
+        results = function(pairs)
         times.append(time.process_time() - start)
     return min(times), results
 
 
 def compare(name: str, pairs: Pairs) -> None:
     ours, edits = timed(count_edits, pairs)
-    theirs, expected = timed(lambda *pair: translation_edit_rate(*pair)[0], pairs)
+    theirs, expected = timed(
+        lambda each: [translation_edit_rate(*map(list, p))[0] for p in each], pairs
+    )
     if edits != expected:
         raise SystemExit(f"{name}: TER differs from sacreBLEU's")
     print(f"{name}, {len(pairs)} pairs")
     print(f"  TER    {ours:7.3f} s   sacreBLEU {theirs:7.3f} s   {theirs / ours:5.1f}x, identical")
     ours, _ = timed(ribes, pairs)
-    theirs, _ = timed(lambda words, reference: sentence_ribes([reference], words), pairs)
+    theirs, _ = timed(lambda each: [sentence_ribes([list(r)], list(t)) for t, r in each], pairs)
     print(f"  RIBES  {ours:7.3f} s   NLTK      {theirs:7.3f} s   {theirs / ours:5.1f}x")
 
 
 def longest_segments(pairs: Pairs) -> None:
     translation, reference = ("".join(w for pair in pairs for w in pair[n]) for n in (0, 1))
+    generator = random.Random(1)
+
+    def emoji(kinds: int) -> list[str]:
+        return [
+            "".join(chr(0x1F600 + generator.randrange(kinds)) for _ in range(10_000)) for _ in "ab"
+        ]
+
     cases = {
+        **{f"{kinds} emoji": emoji(kinds) for kinds in (2, 5, 50)},
         "with errors": (translation, reference),
         "offset": (reference[600:], reference),
         "looping": ("ကက" * 5000, reference),

@@ -20,7 +20,7 @@ from annotation.ratings import counted_answers
 from annotation.rulings import Place, values_in_force
 from corpora.models import Segment, Translation
 from evaluation.metrics import hter
-from evaluation.metrics.base import CountingScorer, Settings
+from evaluation.metrics.base import CountingScorer, Sample, Score, Settings
 from ground.tables import Cell
 
 ITEMS_PER_BATCH = 800
@@ -120,7 +120,16 @@ class _Reader:
         }
         ruled = values_in_force(Ruling.objects.filter(item__in=items))
         screens: dict[int, dict[int, int]] = defaultdict(dict)
-        for segment, system, item, slot in self._candidates(segment_ids, items):
+        candidates = self._candidates(segment_ids, items)
+        edits = [
+            Sample(texts.get((segment, system), ""), (answer.text,))
+            for segment, system, item, slot in candidates
+            for key, given, _ in by_place[item, slot]
+            if self.criteria[key[3]].kind == PostEdit.name
+            for answer in filter(None, (given, seconds.get(key)))
+        ]
+        rates = dict(zip(edits, self._hter.score(edits), strict=True))
+        for segment, system, item, slot in candidates:
             text = texts.get((segment, system), "")
             for key, given, comment in sorted(
                 by_place[item, slot], key=lambda row: self._order(row[0])
@@ -135,8 +144,8 @@ class _Reader:
                     text,
                     screens[segment].setdefault(item, len(screens[segment]) + 1),
                     slot,
-                    self._scored(given, criterion, text),
-                    second and self._scored(second, criterion, text),
+                    self._scored(given, criterion, text, rates),
+                    second and self._scored(second, criterion, text, rates),
                     ruled.get(Place(item, slot, criterion.id)),
                     comment,
                 )
@@ -164,11 +173,13 @@ class _Reader:
         for row in (row for row in rows if row[3] in self.judges):
             yield row[1:5], Given(row[5], row[6], marks.get(row[0], []), *row[7:9]), row[9]
 
-    def _scored(self, given: Given, criterion: Criterion, translation: str) -> Given:
+    def _scored(
+        self, given: Given, criterion: Criterion, translation: str, rates: dict[Sample, Score]
+    ) -> Given:
         if given.not_applicable or kind_of(criterion).has_typed_score:
             return given
         if criterion.kind == PostEdit.name:
-            return given._replace(value=self._hter.segment(translation, [given.text]))
+            return given._replace(value=rates[Sample(translation, (given.text,))].value)
         return given._replace(value=kind_of(criterion).score(given))
 
     @cached_property

@@ -15,6 +15,7 @@ from annotation.ratings import answer_columns, counted_answers
 from corpora.models import Dataset, Translation
 from evaluation.metrics import hter
 from evaluation.metrics.base import CountingScorer, Sample, Settings
+from ground.batching import batched
 from ground.columns import Columns
 from ground.derived.reading_once import once_per_reading
 from ground.derived.store import Derived
@@ -115,11 +116,15 @@ def _count_edits(
     if items is not None:
         answers = answers.filter(judgement__item__in=items)
     rows = answers.values_list("id", "text", Subquery(shown.values("text")[:1]))
-    return {
-        answer: list(scorer.score([Sample(translation, (edit,))])[0].counts)
+    samples = {
+        answer: Sample(translation, (edit,))
         for answer, edit, translation in rows
         if translation is not None
     }
+    scores = (
+        s for batch in batched(samples.values(), scorer.batch_size) for s in scorer.score(batch)
+    )
+    return {answer: list(score.counts) for answer, score in zip(samples, scores, strict=True)}
 
 
 ANSWERS: Derived[Answers] = Derived(

@@ -7,10 +7,13 @@ resample of them, then comes from the sum of those counts.
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from itertools import islice
+from typing import Any, NamedTuple, TypeVar
 
 from corpora.providers.transport import Connection
 
+T = TypeVar("T")
+R = TypeVar("R")
 Counts = Sequence[float]
 
 
@@ -94,11 +97,15 @@ class CountingScorer(Scorer):
         return self.score([Sample(translation, tuple(references))])[0].value
 
 
-def one_by_one(
-    count: Callable[[str, Sequence[str]], Counts],
-) -> Callable[[Sequence[Sample]], list[Counts]]:
-    """Make a `CountingScorer`'s function from one that counts a single translation."""
-    return lambda samples: [count(sample.translation, sample.references) for sample in samples]
+def against_each(
+    samples: Sequence[Sample],
+    split: Callable[[str], T],
+    compare: Callable[[list[tuple[T, T]]], Iterable[R]],
+) -> list[list[R]]:
+    """Compare every translation with each of its references in one call, and group the results."""
+    pairs = [(split(s.translation), split(text)) for s in samples for text in s.references]
+    results = iter(compare(pairs))
+    return [list(islice(results, len(sample.references))) for sample in samples]
 
 
 @dataclass(frozen=True)

@@ -4,35 +4,50 @@ The results are those of the `cer` package. Its search tries every move in every
 a very long segment takes hours, so there the words move only within short aligned pieces.
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain, compress, count, islice, pairwise, repeat
+from operator import ne
+from typing import TypeVar
 
+import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from evaluation.metrics.base import CountingScorer, Counts, Metric, Settings, one_by_one
-from evaluation.metrics.tokens import as_letters, edit_tokeniser
+from evaluation.metrics.base import CountingScorer, Counts, Metric, Sample, Settings, against_each
+from evaluation.metrics.edit_tables import EditTables
+from evaluation.metrics.tokens import edit_tokeniser
+from evaluation.metrics.word_pairs import Moves, Pairs, Words, firsts_of, in_batches
+from evaluation.stats.arrays import Ints
+
+Text = TypeVar("Text", Words, bytes)
 
 MOST_WORDS = 300
 MOST_MATCHING_PAIRS = 3000
 PIECE_LENGTH = 50
 
 
-def character_edit_rate(translation: Sequence[str], reference: Sequence[str]) -> float:
-    """The rate runs from 0, for the reference itself, to 1."""
+def character_edit_rates(texts: Sequence[tuple[Words, Words]]) -> list[float]:
+    """Each translation's rate runs from 0, for its reference itself, to 1."""
+    pieces = [_pieces(*pair) for pair in texts]
+    moved = iter(_reordered(list(chain.from_iterable(pieces))))
+    return [
+        _rate(ours, tuple(chain.from_iterable(islice(moved, len(own)))), theirs)
+        for (ours, theirs), own in zip(texts, pieces, strict=True)
+    ]
+
+
+def _rate(translation: Words, moved: Words, reference: Words) -> float:
     if not translation or not reference:
         return float(bool(translation or reference))
-    ours, theirs = as_letters(translation, reference, keep_order=True)
-    word_of = dict(zip(ours, translation, strict=True))
-    moved = "".join(_reorder(*piece) for piece in _pieces(ours, theirs))
-    text = " ".join(word_of[letter] for letter in moved)
+    text = " ".join(moved)
     edits = Levenshtein.distance(text, " ".join(reference))
-    return min(1.0, (edits + _cost_of_moves(ours, moved, translation)) / len(text))
+    return min(1.0, (edits + _cost_of_moves(translation, moved)) / len(text))
 
 
-def _pieces(ours: str, theirs: str) -> list[tuple[str, str]]:
-    if (
-        max(len(ours), len(theirs)) <= MOST_WORDS
-        and sum(map(theirs.count, ours)) <= MOST_MATCHING_PAIRS
+def _pieces(ours: Words, theirs: Words) -> list[tuple[Words, Words]]:
+    if max(len(ours), len(theirs)) <= MOST_WORDS and (
+        len(ours) * len(theirs) <= MOST_MATCHING_PAIRS
+        or sum(map(Counter(theirs).get, ours, repeat(0))) <= MOST_MATCHING_PAIRS
     ):
         return [(ours, theirs)]
     path = [
@@ -44,61 +59,109 @@ def _pieces(ours: str, theirs: str) -> list[tuple[str, str]]:
     return [(ours[i:next_i], theirs[j:next_j]) for (i, j), (next_i, next_j) in pairwise(cuts)]
 
 
-def _reorder(ours: str, theirs: str) -> str:
-    if not theirs or ours == theirs:
-        return ours
-    places: dict[str, list[int]] = {}
-    for place, word in enumerate(theirs):
-        places.setdefault(word, []).append(place)
-    # A running rate, not a count: `cer` lets its rounding decide whether a level move is made.
-    rate = Levenshtein.distance(ours, theirs) / len(theirs)
-    while moves := set(_moves(ours, theirs, places)):
-        closeness, best = max((-Levenshtein.distance(moved, theirs), moved) for moved in moves)
-        gain = rate + closeness / len(theirs)
-        if gain <= 0:
-            break
-        ours, rate = best, rate - gain
-    return ours
+def _reordered(texts: list[tuple[Words, Words]]) -> list[Words]:
+    """Make the best move in every translation, round after round, until none helps."""
+    moved = [ours for ours, _ in texts]
+    for pairs in in_batches(texts):
+        tables = EditTables(pairs)
+        # A running rate, not a count: `cer` lets its rounding decide whether a level move is made.
+        rates = tables.distances / pairs.reference_lengths
+        while True:
+            worst = tables.distances - (rates <= tables.distances / pairs.reference_lengths)
+            moves, distances = _best_moves(tables, worst)
+            if not len(distances):
+                break
+            rates = rates[moves.pair]
+            rates -= rates - distances / pairs.reference_lengths[moves.pair]
+            changes = np.stack([pairs.numbers[moves.pair], *moves.as_turns()], axis=1)
+            for number, first, span, turn in changes.tolist():
+                moved[number] = _turned(moved[number], first, span, turn)
+            pairs.make(moves)
+            pairs = pairs.only(np.bincount(moves.pair, minlength=len(worst)) > 0)
+            tables = EditTables(pairs)
+    return moved
 
 
-def _moves(ours: str, theirs: str, places: dict[str, list[int]]) -> Iterator[str]:
-    for start, word in enumerate(ours):
-        for place in places.get(word, ()):
-            if place != start:
-                end = start + _shared_length(ours, start, theirs, place)
-                rest = ours[:start] + ours[end:]
-                yield rest[:place] + ours[start:end] + rest[place:]
+def _turned(text: Text, first: int, span: int, turn: int) -> Text:
+    middle, end = first + turn, first + span
+    return text[:first] + text[middle:end] + text[first:middle] + text[end:]
 
 
-def _shared_length(first: str, start: int, second: str, place: int) -> int:
-    length, limit = 1, min(len(first) - start, len(second) - place)
-    while length < limit and first[start + length] == second[place + length]:
-        length += 1
-    return length
+def _best_moves(tables: EditTables, worst: Ints) -> tuple[Moves, Ints]:
+    """Give the best move of each pair that has one no worse than its `worst`, and the distance."""
+    moves = _hopeful_moves(tables, worst)
+    distances = tables.after(moves)
+    least = worst.copy()
+    np.minimum.at(least, moves.pair, distances)
+    moves = moves.only(distances == least[moves.pair])
+    moves = moves.only(_last_in_the_alphabet(tables.pairs, moves))
+    return moves, least[moves.pair]
 
 
-def _cost_of_moves(before: str, after: str, words: Sequence[str]) -> float:
+def _hopeful_moves(tables: EditTables, worst: Ints) -> Moves:
+    """A run that the reference has elsewhere may move to the position that it has there."""
+    pairs = tables.pairs
+    row, place = pairs.set_bits(pairs.matches)
+    is_elsewhere = place != pairs.position[row]
+    row, place = row[is_elsewhere], place[is_elsewhere]
+    pair = pairs.pair_of_row[row]
+    length = pairs.shared_lengths(row, pairs.first_column[pair] + place, MOST_WORDS)
+    moves = Moves(
+        pair, pairs.position[row], length, np.minimum(place, pairs.lengths[pair] - length)
+    )
+
+    # Taking a run out and putting it in are quick to try apart, and each saves at most its length.
+    is_new = firsts_of(row) | firsts_of(length)
+    pair, start, length, _ = moves.only(is_new)
+    nothing = np.zeros_like(pair)
+    without = tables.spliced(pair, start, start + length, start, nothing, nothing)
+    moves = moves.only((without - length <= worst[pair])[is_new.cumsum() - 1])
+    pair, start, length, place = moves
+    place = np.where(place < start, place, place + length)
+    copied = tables.spliced(pair, place, place, start, length, np.zeros_like(pair))
+    return moves.only(copied - length <= worst[pair])
+
+
+def _last_in_the_alphabet(pairs: Pairs, moves: Moves) -> Ints:
+    """Of each pair's equally good moves, `cer` makes the one whose result sorts last."""
+    spelt, begin = pairs.ours.astype(">u4").tobytes(), pairs.first_row[moves.pair]
+    places = 4 * np.stack([begin, begin + pairs.lengths[moves.pair], *moves.as_turns()], axis=1)
+    results = [
+        _turned(spelt[start:end], first, span, turn)
+        for start, end, first, span, turn in places.tolist()
+    ]
+    # The words of later pairs have higher numbers, so the moves of a pair stay together.
+    order = np.array(sorted(range(len(results)), key=results.__getitem__), np.int64)
+    return order[firsts_of(moves.pair[::-1])[::-1]]
+
+
+def _cost_of_moves(words: Words, moved: Words) -> float:
     """Each run that moved to the right costs the mean length of its words."""
-    cost, start = 0.0, 0
-    while start < len(before):
-        place = -1 if before[start] == after[start] else after.find(before[start], start + 1)
-        length = 1
-        if place >= 0:
-            length = _shared_length(before, start, after, place)
-            cost += sum(map(len, words[start : start + length])) / length
-        start += length
+    if words == moved:
+        return 0.0
+    # Each word is spelt as one letter, so that searches run in C. The two end marks differ.
+    spell = dict(zip(words, map(chr, count(2)), strict=False)).__getitem__
+    before, after = "".join(map(spell, words)) + "\0", "".join(map(spell, moved)) + "\1"
+    cost, end = 0.0, 0
+    for start in compress(count(), map(ne, before, after)):
+        if start >= end and (shift := after.find(before[start], start) - start) > 0:
+            end = start + 1
+            while before[end] == after[end + shift]:
+                end += 1
+            cost += len("".join(words[start:end])) / (end - start)
     return cost
 
 
 def scorer(settings: Settings) -> CountingScorer:
     tokeniser = edit_tokeniser(settings)
 
-    @one_by_one
-    def count(translation: str, references: Sequence[str]) -> Counts:
-        words = tokeniser.words(translation)
-        return 100 * min(character_edit_rate(words, tokeniser.words(r)) for r in references), 1
+    def count_all(samples: Sequence[Sample]) -> list[Counts]:
+        rates = against_each(samples, tokeniser.words, character_edit_rates)
+        return [(100 * min(own), 1) for own in rates]
 
-    return CountingScorer(f"case:mixed|{tokeniser.signature}|whole:{MOST_WORDS}|as:cer-1.2", count)
+    return CountingScorer(
+        f"case:mixed|{tokeniser.signature}|whole:{MOST_WORDS}|as:cer-1.2", count_all
+    )
 
 
 METRIC = Metric(

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from corpora.checks.registry import check_translation, prepare
-from evaluation.metrics.base import Sample, Settings
+from evaluation.metrics.base import Sample, Settings, against_each
 from evaluation.metrics.ribes import align, ascending_share
 from evaluation.metrics.tokens import word_tokeniser
+from evaluation.metrics.word_pairs import Words
 
 FEATURES = {
     "short_character_precision": "Precision, 1 to 3 characters",
@@ -30,24 +31,36 @@ class Describer:
         self.settings = settings
         self.tokeniser = word_tokeniser(settings)
 
-    def describe(self, sample: Sample) -> list[float]:
+    def describe(self, samples: Sequence[Sample]) -> list[list[float]]:
+        """The values follow FEATURES, and are against the reference that shares most characters."""
+        each = against_each(samples, self.tokeniser.words, _describe_pairs)
+        return [
+            [*max(rows, key=lambda row: sum(row[:4])), self._findings(sample)]
+            for sample, rows in zip(samples, each, strict=True)
+        ]
+
+    def _findings(self, sample: Sample) -> int:
         """This runs the checks itself, so a score never depends on whether their job is done."""
         source = prepare(sample.source, self.settings.source_language)
         flags = check_translation(source, sample.translation, self.settings.language)
-        findings = len({name for name, _ in flags}) if sample.source else 0
-        return self.features(sample.translation, sample.references, findings)
-
-    def features(self, translation: str, references: Sequence[str], findings: int) -> list[float]:
-        """The values follow FEATURES, and are against the reference that shares most characters."""
-        words = self.tokeniser.words(translation)
-        rows = [_against(words, self.tokeniser.words(reference)) for reference in references]
-        return [*max(rows, key=lambda row: sum(row[:4])), findings]
+        return len({name for name, _ in flags}) if sample.source else 0
 
 
-def _against(words: Sequence[str], reference: Sequence[str]) -> list[float]:
-    ours, theirs = "".join(words), "".join(reference)
-    our_words, their_words = (tuple(word.lower() for word in text) for text in (words, reference))
-    positions = align(our_words, their_words)
+def _describe_pairs(pairs: list[tuple[Words, Words]]) -> list[list[float]]:
+    lowered = [(_lower_case(ours), _lower_case(theirs)) for ours, theirs in pairs]
+    return [
+        _against("".join(ours), "".join(theirs), *words, positions)
+        for (ours, theirs), words, positions in zip(pairs, lowered, align(lowered), strict=True)
+    ]
+
+
+def _lower_case(words: Words) -> Words:
+    return tuple(map(str.lower, words))
+
+
+def _against(
+    ours: str, theirs: str, our_words: Words, their_words: Words, positions: list[int]
+) -> list[float]:
     excess = (len(ours) - len(theirs)) / max(len(ours), len(theirs), 1)
     return [
         *_overlap(ours, theirs, (1, 2, 3)),

@@ -1,21 +1,25 @@
 """HTER (Snover et al., 2006): TER against a judge's own correction of the translation."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from evaluation.metrics import ter
-from evaluation.metrics.base import CountingScorer, Counts, Metric, Sample, Settings, one_by_one
+from evaluation.metrics.base import CountingScorer, Counts, Metric, Sample, Settings, against_each
 
 
 def scorer(settings: Settings) -> CountingScorer:
     """Its references are the post-edits of the one translation being scored."""
     against = ter.scorer(settings)
 
-    @one_by_one
-    def count(translation: str, post_edits: Sequence[str]) -> Counts:
+    def count_each(pairs: list[tuple[str, str]]) -> Iterable[Counts]:
+        return against.count([Sample(translation, (edit,)) for translation, edit in pairs])
+
+    def count(samples: Sequence[Sample]) -> list[Counts]:
         # The mean, since the closest edit would favour translations that more judges saw.
-        rows = list(against.count([Sample(translation, (edit,)) for edit in post_edits]))
-        return [sum(column) / len(rows) for column in zip(*rows, strict=True)]
+        return [
+            [sum(column) / len(rows) for column in zip(*rows, strict=True)]
+            for rows in against_each(samples, str, count_each)
+        ]
 
     return CountingScorer(f"refs:post-edits|judges:mean|{against.settings}", count, ter.edit_rate)
 

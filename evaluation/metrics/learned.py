@@ -63,8 +63,8 @@ class LearnedScorer(Scorer):
         self.settings = f"{self.describer.tokeniser.signature}|{rules}"
 
     def score(self, samples: Sequence[Sample]) -> list[Score]:
-        values = (predict(self.training, self.describer.describe(s), s.document) for s in samples)
-        return [Score.averaged(value) for value in values]
+        described = zip(samples, self.describer.describe(samples), strict=True)
+        return [Score.averaged(predict(self.training, row, s.document)) for s, row in described]
 
 
 METRIC = Metric(

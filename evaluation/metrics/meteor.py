@@ -5,11 +5,12 @@ The scores are not comparable with those of Meteor 1.5.
 """
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from corpora.text.languages import base_language
-from evaluation.metrics.base import CountingScorer, Counts, Metric, Settings, one_by_one
-from evaluation.metrics.tokens import word_tokeniser
+from evaluation.metrics.base import CountingScorer, Counts, Metric, Sample, Settings, against_each
+from evaluation.metrics.tokens import WORDS_KEPT, word_tokeniser
+from evaluation.metrics.word_pairs import Words
 
 ALPHA = 0.9
 BETA = 3
@@ -47,20 +48,28 @@ def meteor(translation: Sequence[str], reference: Sequence[str], stages: Sequenc
     return mean * (1 - GAMMA * (chunks / len(partners)) ** BETA)
 
 
-def scorer(settings: Settings) -> CountingScorer:
+@cache
+def _stemmer(language: str) -> Stage:
     import snowballstemmer
 
+    # A stemmer keeps state as it works, so threads cannot share one.
+    return lru_cache(WORDS_KEPT)(lambda word: snowballstemmer.stemmer(language).stemWord(word))
+
+
+def scorer(settings: Settings) -> CountingScorer:
     tokeniser = word_tokeniser(settings)
     stages: list[Stage] = [str]
     variant = "match:exact"
     if stemmer := STEMMERS.get(base_language(settings.language)):
-        stages.append(lru_cache(maxsize=50_000)(snowballstemmer.stemmer(stemmer).stemWord))
+        stages.append(_stemmer(stemmer))
         variant = f"match:exact+stem|stem:snowball-{stemmer}"
 
-    @one_by_one
-    def count(translation: str, references: Sequence[str]) -> Counts:
-        words = tokeniser.lower_case_words(translation)
-        return max(meteor(words, tokeniser.lower_case_words(r), stages) for r in references), 1
+    def score_each(pairs: list[tuple[Words, Words]]) -> list[float]:
+        return [meteor(ours, theirs, stages) for ours, theirs in pairs]
+
+    def count(samples: Sequence[Sample]) -> list[Counts]:
+        scores = against_each(samples, tokeniser.lower_case_words, score_each)
+        return [(max(own), 1) for own in scores]
 
     parameters = f"alpha:{ALPHA}|beta:{BETA}|gamma:{GAMMA}"
     return CountingScorer(

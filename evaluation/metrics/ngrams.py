@@ -65,7 +65,7 @@ def shared_ngrams(
     columns = max(map(len, rows))
     pairs = compare(np.zeros((columns, 0), np.int32)).shape[:-1]
     shared = np.zeros((len(rows), *pairs, orders), np.int64)
-    for first, part in _parts(rows):
+    for first, part in in_parts(rows):
         for order, (counts, row_of) in enumerate(_counts(part, columns, orders, leading)):
             starts = np.flatnonzero(np.diff(row_of, prepend=-1))
             sums = np.add.reduceat(compare(counts), starts, axis=-1, dtype=np.int32)
@@ -73,7 +73,7 @@ def shared_ngrams(
     return shared
 
 
-def _parts(rows: Sequence[Sequence[Text]]) -> Iterator[tuple[int, Sequence[Sequence[Text]]]]:
+def in_parts(rows: Sequence[Sequence[Text]]) -> Iterator[tuple[int, Sequence[Sequence[Text]]]]:
     first = size = 0
     for end, row in enumerate(rows, 1):
         size += sum(map(len, row)) + len(row)
@@ -89,7 +89,7 @@ def _counts(
     texts = list(chain.from_iterable(rows))
     lengths = np.fromiter(map(len, texts), np.int64, len(texts))
     # A zero follows each text, so that no n-gram runs on into the next.
-    tokens = np.insert(_numbered(texts) + 1, lengths.cumsum(), 0)
+    tokens = np.insert(numbered(texts) + 1, lengths.cumsum(), 0)
     row_at = np.repeat(np.arange(len(rows)), list(map(len, rows))).repeat(lengths + 1)
     column_at = np.array([n for row in rows for n in range(len(row))]).repeat(lengths + 1)
     token_bits = int(tokens.max()).bit_length()
@@ -98,7 +98,7 @@ def _counts(
     for _ in range(orders):
         if not len(ends):
             return
-        keys, ends = _sorted_together(ngrams << token_bits | tokens[ends], ends)
+        keys, ends = sorted_together(ngrams << token_bits | tokens[ends], ends)
         starts = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1], [True]]))
         times, firsts = np.diff(starts), ends[starts[:-1]]
         # An n-gram that nothing matches cannot begin a longer one that is matched.
@@ -110,7 +110,7 @@ def _counts(
         ends += 1
 
 
-def _numbered(texts: Sequence[Text]) -> Ints:
+def numbered(texts: Sequence[Text]) -> Ints:
     if all(isinstance(text, str) for text in texts):
         code_points = "".join(map(str, texts)).encode("utf-32-le", "surrogatepass")
         return np.frombuffer(code_points, "<u4").astype(np.int64)
@@ -118,7 +118,7 @@ def _numbered(texts: Sequence[Text]) -> Ints:
     return np.fromiter(map(numbers.setdefault, chain.from_iterable(texts), count()), np.int64)
 
 
-def _sorted_together(keys: Ints, places: Ints) -> tuple[Ints, Ints]:
+def sorted_together(keys: Ints, places: Ints) -> tuple[Ints, Ints]:
     """Sort by key, and then by place. Where both fit in one number, that is much the faster."""
     bits = int(places.max()).bit_length()
     if int(keys.max()).bit_length() + bits > 63:

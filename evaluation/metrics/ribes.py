@@ -3,18 +3,31 @@
 import math
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import pairwise
 from operator import lt
 
-from evaluation.metrics.base import CountingScorer, Counts, Metric, Settings, one_by_one
+import numpy as np
+
+from evaluation.metrics.base import CountingScorer, Counts, Metric, Sample, Settings, against_each
+from evaluation.metrics.ngrams import in_parts, numbered, sorted_together
 from evaluation.metrics.tokens import word_tokeniser
+from evaluation.metrics.word_pairs import Words, firsts_of, spread, starts_of
+from evaluation.stats.arrays import Ints, Mask
 
 ALPHA = 0.25
 BETA = 0.10
 
 
-def ribes(translation: Sequence[str], reference: Sequence[str]) -> float:
-    positions = align(translation, reference)
-    placed, length, wanted = len(positions), len(translation), len(reference)
+def ribes(texts: Sequence[tuple[Words, Words]]) -> list[float]:
+    """Each pair of texts is a translation and its reference."""
+    return [
+        _score(positions, len(ours), len(theirs))
+        for positions, (ours, theirs) in zip(align(texts), texts, strict=True)
+    ]
+
+
+def _score(positions: list[int], length: int, wanted: int) -> float:
+    placed = len(positions)
     if placed < 2 and not placed == 1 == wanted:
         return 0.0
     brevity = math.exp(BETA * (1 - wanted / length)) if length < wanted else 1.0
@@ -34,87 +47,77 @@ def ascending_share(positions: Sequence[int]) -> float:
     return ascending / math.comb(len(positions), 2)
 
 
-def align(translation: Sequence[str], reference: Sequence[str]) -> list[int]:
-    """The reference position of each word that can be placed, in the translation's order."""
-    places = {word: place for place, word in enumerate(reference)}
-    if len(places) == len(reference):
-        positions = [places[word] for word in translation if word in places]
-        if len(set(positions)) == len(positions):
-            return positions
-    # Each word is spelt as its last place in the reference, so that searches run in C.
-    absent = len(reference)
-    ours = "".join([chr(places.get(word, absent)) for word in translation])
-    return _align_repeats(ours, "".join([chr(places[word]) for word in reference]))
+def align(texts: Sequence[tuple[Words, Words]]) -> list[list[int]]:
+    """For each pair, give the reference position of each word that can be placed, in order."""
+    return [positions for _, part in in_parts(texts) for positions in _align(part)]
 
 
-def _align_repeats(ours: str, theirs: str) -> list[int]:
-    """A repeated word is placed by the shortest context that is once in each text, left first."""
-    positions, unsettled = list(map(theirs.find, ours)), []
-    for index, word in enumerate(ours):
-        if positions[index] >= 0 and (positions[index] != ord(word) or ours.count(word) > 1):
-            # One neighbour settles nearly every case.
-            left = ours[index - 1 : index + 1]
-            before = theirs.find(left) if index else -1
-            if before >= 0 and before == theirs.rfind(left) and ours.find(left) == ours.rfind(left):
-                positions[index] = before + 1
-                continue
-            right = ours[index : index + 2]
-            after = theirs.find(right) if len(right) == 2 else -1
-            if (
-                after >= 0
-                and after == theirs.rfind(right)
-                and ours.find(right) == ours.rfind(right)
-            ):
-                positions[index] = after
-                continue
-            positions[index] = -1
-            if before >= 0 or after >= 0:
-                unsettled.append(index)
-    if unsettled:
-        last = len(ours) - 1
-        ahead = _unique_runs(ours, theirs, unsettled)
-        behind = _unique_runs(ours[::-1], theirs[::-1], [last - i for i in unsettled[::-1]])
-        for index in unsettled:
-            on_left, on_right = behind.get(last - index), ahead.get(index)
-            if on_left and (not on_right or on_left[0] <= on_right[0]):
-                positions[index] = len(theirs) - 1 - on_left[1]
-            elif on_right:
-                positions[index] = on_right[1]
-    return [position for position in positions if position >= 0]
+def _align(pairs: Sequence[Sequence[Sequence[str]]]) -> list[list[int]]:
+    """A word is placed by the shortest context that is once in each text, the left one first."""
+    texts = [text for pair in pairs for text in pair]
+    sizes = np.array([len(text) + 1 for text in texts])
+    text, place = spread(sizes)
+    # A mark that is like no other comes before each text, and after the last.
+    text, place = np.append(text, len(texts)), np.append(place, 0)
+    keys = np.arange(len(text))
+    keys[place > 0] = numbered(texts) + len(text) * (1 + text[place > 0] // 2)
+    words = np.unique(keys, return_inverse=True)[1]
+    is_ours = text % 2 == 0
+    ahead, partner = _unique_runs(words, is_ours)
+    behind, mirrored = (side[::-1] for side in _unique_runs(words[::-1], is_ours[::-1]))
+    partner = np.where(behind <= ahead, len(words) - 1 - mirrored, partner)
+    placed = np.flatnonzero(is_ours & (np.minimum(ahead, behind) < len(words)))
+    positions = (place[partner[placed]] - 1).tolist()
+    cuts = placed.searchsorted(starts_of(sizes)[::2]).tolist()
+    return [positions[start:end] for start, end in pairwise([*cuts, len(positions)])]
 
 
-def _unique_runs(ours: str, theirs: str, starts: list[int]) -> dict[int, tuple[int, int]]:
-    """For each start, find the shortest run that is once in each text, and where they have it.
+def _unique_runs(words: Ints, is_ours: Mask) -> tuple[Ints, Ints]:
+    """Find the shortest run from each word that is once in each text, and where its twin starts.
 
-    A run that repeats still repeats without its first word, so `end` never has to move back.
-    That keeps a long, looping output from taking quadratic time.
+    Such twins are neighbours among the sorted endings, and share more with each other than with
+    their other neighbours. Where there is no such run, the length is that of all the words.
     """
-    runs = {}
-    end = 0
-    for start in starts:
-        end = max(end, start + 2)
-        while end <= len(ours):
-            run = ours[start:end]
-            position = theirs.find(run)
-            if (
-                theirs.find(run, position + 1) < 0
-                and ours.find(run) == start
-                and ours.find(run, start + 1) < 0
-            ):
-                if position >= 0:
-                    runs[start] = (len(run), position)
-                break
-            end += 1
-    return runs
+    order, shared = _sorted_endings(words)
+    other = np.maximum(np.append(0, shared[:-1]), np.append(shared[1:], 0))
+    twins = np.flatnonzero((shared > other) & (is_ours[order[:-1]] != is_ours[order[1:]]))
+    first, second = order[twins], order[twins + 1]
+    lengths, partners = np.full(len(words), len(words)), np.zeros_like(words)
+    lengths[first] = lengths[second] = other[twins] + 1
+    partners[first], partners[second] = second, first
+    return lengths, partners
+
+
+def _sorted_endings(words: Ints) -> tuple[Ints, Ints]:
+    """Give a suffix array, by Manber and Myers' doubling, and what its neighbours share.
+
+    An ending's rank is the first place in the order of those that begin as it does.
+    """
+    order, rank, levels = np.arange(len(words)), np.empty_like(words), []
+    keys, tied, slots = words, order.copy(), order.copy()
+    while True:
+        keys, tied = sorted_together(keys, tied)
+        is_first = firsts_of(keys)
+        order[slots], rank[tied] = tied, np.maximum.accumulate(slots * is_first)
+        is_tied = np.flatnonzero(~(is_first & np.append(is_first[1:], True)))
+        if not len(is_tied):
+            break
+        tied, slots = tied[is_tied], slots[is_tied]
+        keys = rank[tied] * len(words) + rank[tied + 2 ** len(levels)]
+        levels.append(rank.copy())
+    first, second = order[:-1].copy(), order[1:].copy()
+    for level, ranks in reversed(list(enumerate(levels))):
+        step = (ranks.take(first) == ranks.take(second)) << level
+        first += step
+        second += step
+    return order, first - order[:-1]
 
 
 def scorer(settings: Settings) -> CountingScorer:
     tokeniser = word_tokeniser(settings)
 
-    @one_by_one
-    def count(translation: str, references: Sequence[str]) -> Counts:
-        words = tokeniser.lower_case_words(translation)
-        return max(ribes(words, tokeniser.lower_case_words(text)) for text in references), 1
+    def count(samples: Sequence[Sample]) -> list[Counts]:
+        return [(max(own), 1) for own in against_each(samples, tokeniser.lower_case_words, ribes)]
 
     return CountingScorer(
         f"case:lc|{tokeniser.signature}|alpha:{ALPHA}|beta:{BETA}|as:ntt-1.03.1", count

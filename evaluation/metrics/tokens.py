@@ -1,9 +1,7 @@
 """How text is prepared for scoring, in each language."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache, lru_cache
-from itertools import count
-from operator import itemgetter
 
 from corpora.text.cleaning import CLEANING_VERSION, clean
 from corpora.text.languages import base_language, is_burmese, scripts_of
@@ -17,7 +15,6 @@ UNSPACED_SCRIPTS = {
 }
 TEXTS_KEPT = 4096
 WORDS_KEPT = 65_536
-FIRST_LETTERS = tuple(map(chr, range(256)))
 
 
 class Tokeniser:
@@ -79,17 +76,3 @@ def edit_tokeniser(settings: Settings) -> Tokeniser:
     """The edit rates count these tokens, which by custom leave punctuation on its word."""
     tokeniser = word_tokeniser(settings)
     return AS_WRITTEN if tokeniser.name == "13a" else tokeniser
-
-
-def as_letters(
-    first: Sequence[str], second: Sequence[str], *, keep_order: bool = False
-) -> tuple[str, str]:
-    """Spell each token as one character, so that searches and edit distances run in C.
-
-    With `keep_order`, the characters sort as the tokens do.
-    """
-    tokens = {*first, *second}
-    alphabet = FIRST_LETTERS if len(tokens) <= len(FIRST_LETTERS) else map(chr, count())
-    letters = dict(zip(sorted(tokens) if keep_order else tokens, alphabet))  # noqa: B905
-    both = "".join(itemgetter(*first, *second)(letters)) if tokens else ""
-    return both[: len(first)], both[len(first) :]

@@ -118,18 +118,23 @@ def _examples(
     settings = Settings(dataset.target_language, source_language=dataset.source_language)
     describer, baseline = Describer(settings), chrf.scorer(settings, word_order=0)
     rated = sorted({segment_id for _, segment_id in human})
-    segments = (
-        segment for ids in batched(rated, SEGMENTS_PER_BATCH) for segment in load_segments(ids)
-    )
-    for done, segment in enumerate(segments):
-        progress(done, len(rated))
-        for text in segment.texts():
-            if text[:2] in human and text.references:
-                yield learned.RatedTranslation(
-                    segment.cluster,
-                    segment.id,
-                    text.translation,
-                    human[text[:2]],
-                    describer.describe(Sample(text.translation, text.references, text.source)),
-                    baseline.segment(text.translation, text.references),
-                )
+    for number, ids in enumerate(batched(rated, SEGMENTS_PER_BATCH)):
+        progress(number * SEGMENTS_PER_BATCH, len(rated))
+        texts = [
+            (segment, text)
+            for segment in load_segments(ids)
+            for text in segment.texts()
+            if text[:2] in human and text.references
+        ]
+        samples = [Sample(text.translation, text.references, text.source) for _, text in texts]
+        for (segment, text), features, score in zip(
+            texts, describer.describe(samples), baseline.score(samples), strict=True
+        ):
+            yield learned.RatedTranslation(
+                segment.cluster,
+                segment.id,
+                text.translation,
+                human[text[:2]],
+                features,
+                score.value,
+            )

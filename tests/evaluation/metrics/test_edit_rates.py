@@ -1,21 +1,25 @@
 import random
 
 import cer
+import numpy as np
 import pytest
 import sacrebleu
 from hypothesis import given
 from hypothesis import strategies as st
+from rapidfuzz.distance import Levenshtein
 from sacrebleu.metrics import lib_ter
 
-from evaluation.metrics import hter
+from evaluation.metrics import hter, ter
 from evaluation.metrics.base import Settings
-from evaluation.metrics.beam import Beam
-from evaluation.metrics.character import character_edit_rate
+from evaluation.metrics.character import character_edit_rates
+from evaluation.metrics.edit_tables import EditTables
 from evaluation.metrics.registry import METRICS
 from evaluation.metrics.ter import count_edits
-from evaluation.metrics.tokens import as_letters
+from evaluation.metrics.word_pairs import Moves, in_batches
 
-WORDS = st.lists(st.sampled_from(["a", "bb", "ccc", "d", "ee", "F", "f", "g."]), max_size=18)
+WORDS = st.lists(st.sampled_from(["a", "bb", "ccc", "d", "ee", "F", "f", "g."]), max_size=18).map(
+    tuple
+)
 
 
 def damaged_pair(seed, longest):
@@ -34,7 +38,7 @@ def damaged_pair(seed, longest):
         del output[start : start + length]
         place = generator.randint(0, len(output))
         output[place:place] = generator.choice([run, run, [], words(length)])
-    return generator.sample([output or ["0"], reference], 2)
+    return generator.sample([tuple(output or ["0"]), tuple(reference)], 2)
 
 
 @given(WORDS, st.lists(WORDS, min_size=1, max_size=3))
@@ -44,32 +48,51 @@ def test_ter_equals_sacrebleu_with_any_number_of_references(words, references):
     assert METRICS["ter"].scorer(Settings("en")).segment(output, references) == expected
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_ter_equals_sacrebleu_on_long_and_badly_aligned_sentences(seed):
-    output, reference = damaged_pair(seed, 90)
-    assert count_edits(output, reference) == lib_ter.translation_edit_rate(output, reference)[0]
+def sacrebleus_edits(pairs):
+    return [lib_ter.translation_edit_rate(*map(list, pair))[0] for pair in pairs]
+
+
+def test_ter_equals_sacrebleu_on_long_and_badly_aligned_sentences():
+    pairs = [damaged_pair(seed, 90) for seed in range(60)]
+    assert count_edits(pairs) == sacrebleus_edits(pairs)
+    assert count_edits(pairs) == [count_edits([pair])[0] for pair in pairs]
 
 
 def test_the_beam_gives_sacrebleus_distance_and_alignment_where_it_misses_the_best_path():
+    texts = [damaged_pair(seed, 120) for seed in range(300)]
+    [pairs] = in_batches(texts)
+    masks = ter._masks(pairs)
+    tables = EditTables(pairs, masks[0])
+    partners = np.split(ter._alignment(tables, masks)[0] - 1, pairs.first_column[1:])
     missed = 0
-    for seed in range(300):
-        output, reference = damaged_pair(seed, 120)
+    for number, found, own in zip(pairs.numbers, tables.distances, partners, strict=True):
+        output, reference = map(list, texts[number])
         distance, trace = lib_ter.BeamEditDistance(reference)(output)
-        partners = lib_ter.trace_to_alignment(lib_ter._flip_trace(trace))[0]
-        ours, theirs = as_letters(output, reference)
-        beam = Beam(theirs, ours)
-        assert (beam.distance, beam.alignment().partners) == (distance, list(partners.values()))
-        start, end = len(ours) // 3, len(ours) // 2 + 1
-        turned = ours[:start] + ours[start:end][::-1] + ours[end:]
-        assert beam.distance_of(turned, start, end) == Beam(theirs, turned).distance
-        missed += distance > cer.cer.calculate_levenshtein(tuple(output), tuple(reference))
+        expected = lib_ter.trace_to_alignment(lib_ter._flip_trace(trace))[0]
+        assert (found, own[:-1].tolist()) == (distance, list(expected.values()))
+        missed += distance > Levenshtein.distance(output, reference)
     assert missed > 5
 
 
-@pytest.mark.parametrize("lengths", [(1, 200), (200, 1), (2, 120)])
-def test_ter_equals_sacrebleu_when_the_lengths_are_far_apart(lengths):
-    output, reference = ([str(n % 7) for n in range(length)] for length in lengths)
-    assert count_edits(output, reference) == lib_ter.translation_edit_rate(output, reference)[0]
+def test_the_distance_after_a_move_is_that_of_the_moved_words():
+    texts = [damaged_pair(seed, 400) for seed in range(40)]
+    [pairs] = in_batches(texts)
+    generator, moves, expected = random.Random(1), [], []
+    for pair, number in [*enumerate(pairs.numbers)] * 10:
+        output, reference = texts[number]
+        start, end = sorted(generator.sample(range(len(output) + 1), 2))
+        rest = output[:start] + output[end:]
+        place = generator.randint(0, len(rest))
+        moves.append((pair, start, end - start, place))
+        moved = rest[:place] + output[start:end] + rest[place:]
+        expected.append(Levenshtein.distance(moved, reference))
+    assert EditTables(pairs).after(Moves(*np.array(moves).T)).tolist() == expected
+
+
+def test_ter_equals_sacrebleu_when_the_lengths_are_far_apart():
+    lengths = [(1, 200), (200, 1), (2, 120), (63, 64), (64, 63), (0, 3), (3, 0)]
+    pairs = [[tuple(str(n % 7) for n in range(length)) for length in pair] for pair in lengths]
+    assert count_edits(pairs) == sacrebleus_edits(pairs)
 
 
 def test_hter_averages_the_judges_edits():
@@ -77,10 +100,10 @@ def test_hter_averages_the_judges_edits():
     assert scorer.segment("a b c d", ["a b c d", "a b x y"]) == 25
 
 
-@given(WORDS, WORDS.filter(bool))
-def test_character_equals_the_cer_package(words, reference):
-    expected = cer.calculate_cer(words, reference)
-    assert character_edit_rate(words, reference) == pytest.approx(expected, abs=1e-12)
+@given(st.lists(st.tuples(WORDS, WORDS.filter(bool)), min_size=1, max_size=3))
+def test_character_equals_the_cer_package(pairs):
+    expected = [cer.calculate_cer(*map(list, pair)) for pair in pairs]
+    assert character_edit_rates(pairs) == pytest.approx(expected, abs=1e-12)
 
 
 def test_character_counts_the_closest_reference():
@@ -91,4 +114,5 @@ def test_character_counts_the_closest_reference():
 def test_character_still_finds_a_nearby_move_in_a_very_long_segment():
     reference = [f"w{number:04}" for number in range(1500)]
     output = [*reference[:710], *reference[711:715], reference[710], *reference[715:]]
-    assert character_edit_rate(output, reference) == pytest.approx(5 / len(" ".join(output)))
+    [rate] = character_edit_rates([(tuple(output), tuple(reference))])
+    assert rate == pytest.approx(5 / len(" ".join(output)))

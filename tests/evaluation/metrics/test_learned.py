@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from evaluation.metrics.base import Settings
+from evaluation.metrics.base import Sample, Settings
 from evaluation.metrics.features import FEATURES, Describer
 from evaluation.metrics.learned import RatedTranslation, predict, train, verdict
 from ground.errors import InputError
@@ -48,7 +48,8 @@ def test_too_few_clear_pairs_are_refused():
 
 
 def test_features_tell_precision_from_recall_and_use_the_closest_reference():
-    row = Describer(Settings("en")).features("b a", ["x y z", "a b c d"], findings=2)
+    sample = Sample("b a", ("x y z", "a b c d"), "Es kostet 25 Euro.")
+    [row] = Describer(Settings("en", source_language="de")).describe([sample])
     found = dict(zip(FEATURES, row, strict=True))
     assert (found["word_precision"], found["word_recall"], found["word_order"]) == (1, 0.5, 0)
-    assert (found["too_short"], found["too_long"], found["findings"]) == (0.5, 0, 2)
+    assert (found["too_short"], found["too_long"], found["findings"]) == (0.5, 0, 1)

@@ -14,8 +14,8 @@ def test_it_matches_ntts_scorer_on_every_published_row(public_data):
         for line in path.read_text(encoding="utf-8").splitlines()[1:]
     ]
     assert len(rows) == 615
-    for name, output, reference, expected, *_ in rows:
-        found = ribes(output.lower().split(), reference.lower().split())
+    scores = ribes([(row[1].lower().split(), row[2].lower().split()) for row in rows])
+    for (name, _, _, expected, *_), found in zip(rows, scores, strict=True):
         assert found == pytest.approx(float(expected), abs=1e-6), name
 
 
@@ -37,7 +37,8 @@ def plain_alignment(output, reference):
 
 @given(*[st.lists(st.sampled_from(words), max_size=16) for words in ("abcxy", "abcz")])
 def test_repeated_words_are_placed_as_the_definition_says(output, reference):
-    assert align(output, reference) == plain_alignment(output, reference)
+    pairs = [(output, reference), (reference, output), (output, output)]
+    assert align(pairs) == [plain_alignment(*pair) for pair in pairs]
 
 
 def test_the_best_reference_counts_and_the_corpus_score_is_the_mean():

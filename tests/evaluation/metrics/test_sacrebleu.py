@@ -62,7 +62,7 @@ def test_many_translations_of_one_reference_are_counted_in_parts(monkeypatch):
 
 
 def test_keys_too_large_to_pack_are_sorted_all_the_same():
-    keys, places = ngrams._sorted_together(np.array([2**61, 5, 2**61]), np.array([9, 8, 7]))
+    keys, places = ngrams.sorted_together(np.array([2**61, 5, 2**61]), np.array([9, 8, 7]))
     assert (keys.tolist(), places.tolist()) == ([5, 2**61, 2**61], [8, 7, 9])
 
 
