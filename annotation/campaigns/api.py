@@ -61,10 +61,11 @@ class OneCampaign(APIView):
         """Change its settings, or open, pause or close it."""
         state = given.pop("state", None)
         with transaction.atomic():
-            changing.change_settings(campaign, **given)
+            is_redesigned = changing.change_settings(campaign, **given)
             if state:
                 changing.set_state(campaign, state)
-        growing.spend_budget(campaign)
+        if is_redesigned:
+            growing.spend_budget(campaign)
         return campaign
 
     @operation(

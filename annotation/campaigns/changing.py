@@ -39,10 +39,11 @@ def change_settings(
     overlap: float | None = None,
     burmese: Mapping[str, str] | None = None,
     **texts: Any,
-) -> None:
+) -> bool:
     """The names in `texts` and in `burmese` must be among CAMPAIGN_TEXTS.
 
-    It gives up work that no longer fits the budget. `growing.spend_budget` adds what now does.
+    It gives up work that no longer fits the budget, and says whether the design has changed. If
+    so, `growing.spend_budget` adds the work that now fits.
     """
     unknown = {*texts, *(burmese or ())} - {*CAMPAIGN_TEXTS}
     if unknown:
@@ -77,6 +78,7 @@ def change_settings(
         # What they agreed to is no longer what is asked of them.
         campaign.judges.exclude(token=None).update(consented_at=None)
     campaign_changed(campaign)
+    return design != _design(campaign)
 
 
 def set_budget(campaign: Campaign, budget: int | None) -> None:

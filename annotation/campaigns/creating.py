@@ -11,6 +11,7 @@ from annotation.building.builder import Builder
 from annotation.building.sampling import segments_in
 from annotation.campaigns.progress import CONTENTS
 from annotation.campaigns.rounds import open_next_round
+from annotation.kinds.registry import main_scores
 from annotation.limits import check_and_save
 from annotation.models import Campaign, Criterion
 from annotation.rubrics import presets
@@ -72,6 +73,9 @@ def define_campaign(
     criteria = presets.criteria_of(rubric, error_tags=error_tags, fluency_first=fluency_first)
     if campaign.control_share and any(criterion.is_nominal for criterion in criteria):
         raise InputError("Control items need a score to compare, and this protocol gives none.")
+    is_ordered = any(not criterion.is_nominal for criterion in main_scores(criteria))
+    if campaign.aim == Campaign.Aim.BEST and not is_ordered:
+        raise InputError("Finding the best system needs a score, and this protocol gives none.")
     if systems is None:
         systems = dataset.systems.exclude(kind=System.Kind.REFERENCE)
     check_and_save(campaign)

@@ -81,8 +81,8 @@ def settings(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     form = forms.SettingsForm(posted(request), campaign)
     if form.is_valid():
         with errors_shown_on(form):
-            changing.change_settings(campaign, **form.settings())
-            growing.spend_budget(campaign)
+            if changing.change_settings(campaign, **form.settings()):
+                growing.spend_budget(campaign)
             messages.success(request, "The settings were saved.")
             return redirect("campaign-settings", campaign.id)
         campaign.refresh_from_db()

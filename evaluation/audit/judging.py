@@ -6,7 +6,9 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from annotation.building.sampling import available_picks
 from annotation.models import Campaign, Judge
+from annotation.round_ends import has_rounds_to_come
 from annotation.skips import screens_to_offer
 from annotation.workspace.briefing import consent_version
 from corpora.models import Reference, System
@@ -88,4 +90,5 @@ def _segments_to_rate(judge: Judge) -> set[int]:
     items = campaign.items.filter(
         Exists(own.filter(finished_at=None)) | (~Exists(own) & may_come), passage__isnull=False
     )
-    return set(items.values_list("segment_id", flat=True).distinct())
+    in_later_rounds = available_picks(campaign) if has_rounds_to_come(campaign) else []
+    return {*items.values_list("segment_id", flat=True), *(pick.id for pick in in_later_rounds)}

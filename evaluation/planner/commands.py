@@ -52,7 +52,7 @@ def create(
     if "budget" in given or "hours" in given:
         proposal = propose(dataset, **given)
         design |= proposal.settings
-        sentences = [f"The budget is {proposal.budget:,} translations.", *proposal.sentences]
+        sentences = [f"The budget is {proposal.budget:,} translations.", *proposal.paragraphs]
     elif dry_run or given.keys() & PLANNING_ONLY:
         raise InputError("A plan needs --hours or --budget.")
     if not dry_run:

@@ -44,7 +44,7 @@ class ProposalSerializer(Inputs):
     pilot = serializers.IntegerField(source="pilot.id", allow_null=True)
     is_speed_measured = serializers.BooleanField()
     is_spread_measured = serializers.BooleanField()
-    sentences = serializers.ListField(child=serializers.CharField())
+    paragraphs = serializers.ListField(child=serializers.CharField())
 
 
 class PlanForm(NewCampaignForm):

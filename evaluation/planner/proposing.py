@@ -61,8 +61,8 @@ class Proposal:
         return "" if size is None else f"{float(f'{size:.2g}'):g}"
 
     @property
-    def sentences(self) -> list[str]:
-        return [*self._work(), *self._reach(), *self._grounds()]
+    def paragraphs(self) -> list[str]:
+        return [" ".join(part) for part in (self._work(), self._reach(), self._grounds())]
 
     def _work(self) -> Iterator[str]:
         who = "The judge" if self.judges == 1 else f"Each of the {self.judges:,} judges"
@@ -87,11 +87,12 @@ class Proposal:
         if self.criterion and self.detectable_difference is not None:
             low, high = self.criterion.minimum, self.criterion.maximum
             scale = "" if low is None or high is None else f" ({low:g} to {high:g})"
-            caveat = ", in one look with none dropped" * (self.aim == Campaign.Aim.BEST)
             yield (
                 f"If two systems differ by {self.difference_shown} in {self.criterion.name}"
-                f"{scale}, the study will show it about four times in five{caveat}."
+                f"{scale}, the study will show it about four times in five."
             )
+            if self.aim == Campaign.Aim.BEST:
+                yield "Rounds change this: leaders get more segments, but face a stricter test."
         else:
             yield (
                 "To estimate the difference that it can detect takes a score, two systems, two "

@@ -1,4 +1,5 @@
 from collections import Counter
+from csv import DictReader
 from random import Random
 
 import pytest
@@ -6,12 +7,13 @@ import pytest
 from annotation.building.budgeting import spent
 from annotation.campaigns.changing import change_settings
 from annotation.campaigns.creating import create_campaign
+from annotation.campaigns.deleting import delete_campaign
 from annotation.campaigns.growing import add_systems, clone_campaign, spend_budget
 from annotation.campaigns.progress import progress_of
 from annotation.campaigns.rounds import open_next_round, settle
 from annotation.corrections.texts import correct
 from annotation.judges.inviting import invite_judge
-from annotation.models import Assignment, Item, Judgement
+from annotation.models import Assignment, Item, Judgement, Round
 from annotation.workspace.scripted import claim_items, rate_all, record
 from annotation.workspace.syncing import sync
 from corpora.corrections import About, Change
@@ -215,3 +217,30 @@ def test_a_changed_budget_or_overlap_gives_the_sample_that_it_would_have_given(d
     scoring(campaign, 50)
     with pytest.raises(InputError, match="needs a budget of at least"):
         change_settings(campaign, judges_per_item=3)
+
+
+def test_a_system_that_is_added_joins_every_round_and_reopens_the_question(dataset):
+    campaign = create(dataset, budget=300, aim="best", overlap=0)
+    open_next_round(campaign, dataset.systems.exclude(name="Gamma").values_list("id", flat=True))
+    settle(campaign)
+    add_systems(campaign, [add_system(dataset, "Delta", lines("d", 120))])
+    placed = set(campaign.items.values_list("round", "candidates__system__name"))
+    assert {(1, "Delta"), (2, "Delta")} <= placed
+    assert (2, "Gamma") not in placed
+    assert claim_items(invite_judge(campaign))
+    delete_campaign(campaign)
+    assert not Round.objects.exists()
+
+
+@pytest.mark.parametrize("options", [{"preset": "ranking"}, {"systems_per_screen": 2}])
+def test_screens_with_several_translations_cost_as_many(dataset, options):
+    assert 94 < spent(create_campaign(dataset, "Study", budget=100, **options)) <= 100
+
+
+def test_agreement_comes_from_the_overlap(dataset, api):
+    campaign = create(dataset, budget=200)
+    for _ in range(2):
+        scoring(campaign, lambda item: item.id % 100)
+    table = api.get(f"/api/v1/campaigns/{campaign.id}/tables/agreement.csv")
+    rows = list(DictReader(table.getvalue().decode("utf-8-sig").splitlines()))
+    assert float(rows[0]["value"]) == pytest.approx(1)
