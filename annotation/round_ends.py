@@ -50,7 +50,7 @@ def is_nearly_done(campaign: Campaign) -> bool:
     awaited: int = in_hand.aggregate(n=Sum("size", default=0))["n"]
     awaited -= rated.aggregate(n=Count("item", distinct=True))["n"]
     total: int = passages.aggregate(n=Sum("size", default=0))["n"]
-    return total - awaited >= MOSTLY * total
+    return bool(total - awaited >= MOSTLY * total)
 
 
 def ask_for_next_round(campaign: Campaign) -> Job | None:

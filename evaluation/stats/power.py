@@ -31,10 +31,10 @@ def spread_of(scores: Floats, documents: Ints) -> Spread | None:
         gaps = (first - second)[shared]
         gaps -= gaps.mean()
         sums, sizes = np.bincount(documents[shared], gaps), np.bincount(documents[shared])
-        squares += gaps @ gaps
+        squares += float(gaps @ gaps)
         degrees += len(gaps) - 1
-        products += sums @ sums - gaps @ gaps
-        pairs += sizes @ (sizes - 1)
+        products += float(sums @ sums - gaps @ gaps)
+        pairs += int(sizes @ (sizes - 1))
     if squares < NEGLIGIBLE:
         return None
     variance = squares / degrees
