@@ -2,7 +2,7 @@ FROM python:3.12-slim AS build
 WORKDIR /source
 COPY . .
 RUN python -m venv /opt/daing \
-    && /opt/daing/bin/pip install --no-cache-dir --constraint constraints.txt .
+    && /opt/daing/bin/pip install --no-cache-dir --constraint constraints.txt '.[server]'
 
 FROM python:3.12-slim
 COPY --from=build /opt/daing /opt/daing

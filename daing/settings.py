@@ -1,6 +1,7 @@
 """Everything that an operator can change comes from the environment: see docs/operating.md."""
 
 import os
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -9,6 +10,7 @@ import dj_database_url
 from platformdirs import user_data_path
 
 from daing.secret_key import stored_secret_key
+from ground.errors import InputError
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries templates and static files inside the package; a checkout has them beside it.
@@ -22,6 +24,12 @@ CACHE_DIR = DATA_DIR / "cache"
 DEBUG = False
 SECRET_KEY = os.environ.get("DAING_SECRET_KEY") or stored_secret_key(DATA_DIR)
 REDIS_URL = os.environ.get("REDIS_URL", "")
+for _variable, _module in (("DATABASE_URL", "psycopg2"), ("REDIS_URL", "celery")):
+    if os.environ.get(_variable) and not find_spec(_module):
+        raise InputError(
+            f"{_variable} needs Daing’s `server` extra. In a checkout, use `uv run --extra server` "
+            "or `pip install '.[server]'`."
+        )
 
 PUBLIC_URL = os.environ.get("DAING_PUBLIC_URL", "").rstrip("/")
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]

@@ -1,6 +1,5 @@
 import click
 from django.conf import settings
-from redis import Redis, RedisError
 
 from ground.errors import InputError
 from ground.jobs.workers import run_celery_worker
@@ -14,6 +13,8 @@ def worker(concurrency: int, check: bool) -> None:
     if not settings.REDIS_URL:
         raise InputError("A worker needs REDIS_URL. Without it, jobs run inside `daing serve`.")
     if check:
+        from redis import Redis, RedisError
+
         try:
             Redis.from_url(settings.REDIS_URL, socket_timeout=5).ping()
         except RedisError as error:

@@ -163,8 +163,15 @@ def _clear_pairs(examples: Sequence[RatedTranslation], least_gap: float) -> tupl
 
 
 def _fit(gaps: Floats) -> list[float]:
-    from sklearn.linear_model import LogisticRegression
+    """Fit a logistic regression with an L2 penalty, in which each pair counts in both orders."""
+    from scipy.optimize import minimize
+    from scipy.special import expit
 
-    model = LogisticRegression(C=INVERSE_REGULARISATION, fit_intercept=False, max_iter=1000)
-    model.fit(np.vstack([gaps, -gaps]), np.repeat([1, 0], len(gaps)))
-    return [float(weight) for weight in model.coef_[0]]
+    def loss_and_slope(weights: Floats) -> tuple[float, Floats]:
+        margins, trust = gaps @ weights, 2 * INVERSE_REGULARISATION
+        loss = weights @ weights / 2 + trust * np.logaddexp(0, -margins).sum()
+        return float(loss), weights - trust * (expit(-margins) @ gaps)
+
+    start = np.zeros(gaps.shape[1])
+    fitted = minimize(loss_and_slope, start, jac=True, method="L-BFGS-B", tol=1e-12)
+    return [float(weight) for weight in fitted.x]

@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
+from sklearn.linear_model import LogisticRegression
 
+from evaluation.metrics import learned
 from evaluation.metrics.base import Sample, Settings
 from evaluation.metrics.features import FEATURES, Describer
 from evaluation.metrics.learned import RatedTranslation, predict, train, verdict
@@ -21,6 +23,14 @@ def examples(features_of, chrf_of, documents=20):
         for segment in range(documents * 3)
         for system, human in enumerate(generator.normal(size=3))
     ]
+
+
+@pytest.mark.parametrize("pairs", [1, 30, 5000])
+def test_its_weights_are_those_of_scikit_learn(pairs):
+    gaps = np.random.default_rng(2).normal([1, 0.2, -3, 0], [1, 5, 0.1, 0], size=(pairs, 4))
+    model = LogisticRegression(C=learned.INVERSE_REGULARISATION, fit_intercept=False, tol=1e-10)
+    model.fit(np.vstack([gaps, -gaps]), np.repeat([1, 0], pairs))
+    assert learned._fit(gaps) == pytest.approx(model.coef_[0], abs=1e-4)
 
 
 def test_it_finds_the_feature_that_the_judges_follow():
