@@ -7,11 +7,12 @@ so opening a million scores takes no time.
 import mmap
 import os
 import pickle
+import sys
 import time
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 from uuid import UUID
 
 from django.conf import settings
@@ -38,14 +39,22 @@ def read(token: UUID) -> Any:
     """Return the value, or None if its file is missing, cut short or from other code."""
     with suppress(Exception), _path(token).open("rb") as file:
         pickled, sizes = pickle.load(file)
-        content = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
         arrays, end = [], file.tell()
+        content = _content(file)
         for size in sizes:
             end += -end % ALIGNMENT + size
             arrays.append(content[end - size : end])
         if end == len(content):
             return pickle.loads(pickled, buffers=arrays)
     return None
+
+
+def _content(file: BinaryIO) -> memoryview:
+    if sys.platform == "win32":
+        # A mapped file could not be removed there, and it may hold an erased judge's ratings.
+        file.seek(0)
+        return memoryview(file.read())
+    return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
 
 
 def remove(tokens: Iterable[UUID]) -> None:
