@@ -6,6 +6,7 @@ from typing import NamedTuple, TypedDict
 
 from django.db import connection
 
+from annotation.formats.marks import Mark
 from annotation.models import Item
 from corpora.models import Correction, Segment, Translation
 from ground.batching import batched
@@ -34,6 +35,8 @@ class Layout(TypedDict, total=False):
     page: int
     """A passage's screens that have the same number here can be rated as one page."""
     marks_differences: bool
+    prefilled: list[list[Sequence[object]]]
+    """For each slot, these `Mark`s are on the screen when it opens."""
     altered_slot: int
     """In this slot a control shows its `altered_text`, a damaged copy of the next slot's text."""
 
@@ -96,6 +99,11 @@ def _refresh_layouts(items: Sequence[Item]) -> bool:
     for item in outdated:
         item.layout = stored[item.id].layout
     return bool(outdated)
+
+
+def prefilled_in(layout: Layout) -> list[list[Mark]]:
+    """Give each slot's marks, or no slots if the screen was not prefilled."""
+    return [[Mark._make(mark) for mark in marks] for marks in layout.get("prefilled", ())]
 
 
 def neighbours_in(layout: Layout) -> list[int]:

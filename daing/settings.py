@@ -173,6 +173,8 @@ LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("my", "မြန်မာ")]
 TIME_ZONE = "UTC"
 
+ERRORS_OF_METRICS = "evaluation.scoring.found_errors.errors_of_metrics"
+
 JOB_HANDLERS = {
     "derive": "ground.derived.jobs.run_derivation",
     "import": "importing.web.jobs.run_import",

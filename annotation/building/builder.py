@@ -16,6 +16,7 @@ from annotation.building import budgeting, sampling
 from annotation.building.controls import segments_with_controls
 from annotation.building.neighbours import Neighbourhood
 from annotation.building.planning import PlannedScreen, Planner
+from annotation.building.prefilling import Prefiller
 from annotation.changes import campaign_changed
 from annotation.models import Campaign, Candidate, Item, Passage
 from annotation.screens import SEGMENTS_PER_QUERY, neighbours_in, read_texts
@@ -53,6 +54,7 @@ class Builder:
         self.last_correction = 0
         self.random = Random(f"{campaign.seed} {campaign.batches_built}")
         self.donors = self._donors() if campaign.control_share else []
+        self.prefiller = Prefiller(campaign) if campaign.prefills else None
         per_passage = campaign.passage_length * len(self.system_ids)
         rounds = campaign.rounds.prefetch_related("systems") if campaign.budget else ()
         self.rounds = {each.number: each for each in rounds}
@@ -178,7 +180,10 @@ class Builder:
 
     def _plan(self, passages: Sequence[StoredScreens]) -> list[list[PlannedScreen]]:
         planner = self._planner(passages)
-        return [planner.plan(passage) for passage in passages]
+        plans = [planner.plan(passage) for passage in passages]
+        if self.prefiller:
+            self.prefiller.fill([screen for plan in plans for screen in plan], planner.texts)
+        return plans
 
     def _planner(self, passages: Sequence[StoredScreens]) -> Planner:
         surroundings = {

@@ -14,6 +14,7 @@ from annotation.campaigns.rounds import open_next_round
 from annotation.kinds.registry import main_scores
 from annotation.limits import check_and_save
 from annotation.models import Campaign, Criterion
+from annotation.prefilling.sources import check_prefilling
 from annotation.rubrics import presets
 from corpora.models import Dataset, System
 from ground.errors import InputError
@@ -79,6 +80,9 @@ def define_campaign(
     if systems is None:
         systems = dataset.systems.exclude(kind=System.Kind.REFERENCE)
     check_and_save(campaign)
+    for criterion in criteria:
+        criterion.campaign = campaign
+    Criterion.objects.bulk_create(criteria)
     enter_systems(campaign, list(systems), reference_as_system)
     if campaign.systems.count() < 1 + campaign.is_ranking:
         raise InputError(
@@ -86,9 +90,6 @@ def define_campaign(
             if campaign.is_ranking
             else "Choose at least one system. If there is none, add translations to the dataset."
         )
-    for criterion in criteria:
-        criterion.campaign = campaign
-    Criterion.objects.bulk_create(criteria)
     return campaign
 
 
@@ -110,6 +111,7 @@ def enter_systems(campaign: Campaign, systems: Sequence[System], reference: bool
     campaign.systems.add(*systems)
     if campaign.systems.count() > MOST_SYSTEMS:
         raise InputError(f"A campaign can have up to {MOST_SYSTEMS} systems.")
+    check_prefilling(campaign)
 
 
 def copy_blind_references(campaign: Campaign) -> None:

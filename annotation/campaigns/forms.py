@@ -8,6 +8,7 @@ from annotation.campaigns import serializers
 from annotation.fields import BURMESE_HELP, paragraph
 from annotation.kinds.scale import Scale
 from annotation.models import Campaign
+from annotation.prefilling.sources import sources_of
 from annotation.rubrics.wording import CAMPAIGN_TEXTS
 from corpora.models import Dataset, System
 from ground.web.inputs import InputsForm
@@ -41,6 +42,14 @@ class SystemsForm(InputsForm):
         if campaign and campaign.budget is not None:
             adding = InputsForm(serializers.CampaignSystemsSerializer, only="budget")
             self.fields["budget"], self.initial["budget"] = adding.fields["budget"], campaign.budget
+        if named := self.fields.get("prefill_from"):
+            sources = [(key, source.label) for key, source in sources_of(dataset).items()]
+            self.fields["prefill_from"] = forms.ChoiceField(
+                choices=[("", "Nothing: judges find every error"), *sources],
+                label=named.label,
+                help_text=named.help_text,
+                required=False,
+            )
         entered = list(campaign.systems.all()) if campaign else []
         self.offered = (
             dataset.systems.exclude(kind=System.Kind.REFERENCE)
@@ -128,9 +137,8 @@ class PracticeForm(InputsForm):
         self.fields["translation"].widget.attrs["lang"] = campaign.dataset.target_language
         if campaign.systems_per_screen > 1:
             self.fields["translation"].label = "Translations"
-            self.fields[
-                "translation"
-            ].help_text = f"Up to {campaign.systems_per_screen}, one on each line."
+            most = campaign.systems_per_screen
+            self.fields["translation"].help_text = f"Up to {most}, one on each line."
         self.scales = list(campaign.criteria.filter(kind=Scale.name))
         for scale in self.scales:
             self.fields[f"expected_{scale.id}"] = forms.RegexField(

@@ -41,6 +41,8 @@ class Contents:
     unanimous: int
     """These rankings are not shown, because every system gave the same text."""
     segments_by_system: dict[int, int]
+    prefilled: int = 0
+    """These screens open with a program's errors marked, if it found any."""
 
     @property
     def translations(self) -> int:
@@ -142,6 +144,7 @@ def _count_contents(campaign: Campaign) -> Contents:
         repeats=kinds.get(Item.Kind.REPEAT, 0),
         unanimous=0 if is_imported else counts["segments"] - counts["segments_shown"],
         segments_by_system=dict(candidates.values_list("system").annotate(n=segments)),
+        prefilled=regular.filter(layout__has_key="prefilled").count() if campaign.prefills else 0,
     )
 
 

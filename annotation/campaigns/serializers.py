@@ -10,7 +10,7 @@ from annotation.rubrics.presets import DEFAULT_PRESET, PRESETS
 from ground.jobs.api import JobSerializer
 from ground.web.inputs import Inputs, row_id
 
-SCREEN_FIELDS = ("systems_per_screen", "marks_differences", "passage_per_page")
+SCREEN_FIELDS = ("systems_per_screen", "marks_differences", "passage_per_page", "prefill_from")
 
 
 def _share(name: str, **about: Any) -> serializers.FloatField:
@@ -110,6 +110,13 @@ class NewCampaignSerializer(CampaignSystemsSerializer, CampaignTextsSerializer):
     passage_per_page = switch(
         "Rate a passage as one page", "On a laptop. A phone shows one segment at a time."
     )
+    prefill_from = text(
+        "Prefill errors from",
+        "For ESA, cESA and MQM: the checks, or a metric that names errors, such as a model’s MQM "
+        "or xCOMET. Judges keep, change or remove them, and results are labelled model-assisted.",
+        longest=100,
+        metavar="checks|METRIC",
+    )
     judges_per_item = setting(
         "judges_per_item", "Judges per item", "Agreement needs two or more. To rate alone, use 1."
     )
@@ -161,6 +168,7 @@ class CampaignProgressSerializer(Inputs):
     controls = serializers.IntegerField()
     repeats = serializers.IntegerField()
     unanimous = serializers.IntegerField()
+    prefilled = serializers.IntegerField()
     segments_by_system = serializers.DictField(child=serializers.IntegerField())
 
 

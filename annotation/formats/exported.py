@@ -2,6 +2,8 @@
 
 SIMULATED = "simulated ratings"
 MODEL_WRITTEN = "model-written text"
+MODEL_ASSISTED = "model-assisted by "
+"""The key of whatever prefilled the errors follows it."""
 TAG_PREFIX = "tag:"
 JUDGE_PREFIX = "judge:"
 DAING_COLUMNS = (

@@ -1,6 +1,7 @@
 """Errors marked in the text, each with a severity. The score is the sum of their penalties."""
 
 import json
+from collections.abc import Iterable
 from functools import cache, partial
 from math import fsum
 
@@ -8,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotation.formats.exported import ESA_SPANS
+from annotation.formats.marks import Mark
 from annotation.kinds.base import Given, Kind, Row, Shown
 from annotation.kinds.mqm import SEVERITIES, penalty
 from annotation.models import Span
@@ -73,6 +75,23 @@ class Spans(Kind):
                 error = span["category"], span["side"], span["start"], span["end"]
                 spans[error] = span | {"text": _quoted(span, shown)}
         return {"spans": list(spans.values())}
+
+    def fitted(self, marks: Iterable[Mark]) -> list[Mark]:
+        """Make a program's marks into an answer that this rubric accepts, with one in a place."""
+        gravest_first = ["critical", "major", "minor", "neutral"]
+        categories = list(self.option_names) or [""]
+        fitted: dict[object, Mark] = {}
+        ordered = sorted(marks, key=lambda mark: gravest_first.index(mark.severity))
+        for number, mark in enumerate(ordered[:MAX_SPANS]):
+            milder = gravest_first[gravest_first.index(mark.severity) :]
+            severity = next(s for s in (*milder, *self.severities) if s in self.severities)
+            wanted = mark.category, mark.category.split("/")[0], "other", categories[-1]
+            category = next(each for each in wanted if each in categories)
+            # Without categories, judges cannot mark the source.
+            place = ("missing", 0, 0, "") if mark.side == "source" and not category else mark[:4]
+            key = number if place[0] == "missing" else place
+            fitted.setdefault(key, Mark(*place, severity, category))
+        return sorted(fitted.values())
 
     def as_sent(self, given: Given) -> list[Row]:
         return [mark._asdict() for mark in given.marks]

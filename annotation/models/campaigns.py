@@ -94,6 +94,11 @@ class Campaign(models.Model):
         return bool(self.imported_from) and not self.is_carried_on
 
     @property
+    def prefills(self) -> bool:
+        """Imported ratings keep the label, but the errors that their judges saw are not here."""
+        return bool(self.prefill_from) and not self.imported_from
+
+    @property
     def keeps_columns(self) -> bool:
         """Each column of a page is one system's, so a text may be rated on two pages.
 

@@ -11,8 +11,10 @@ from annotation.changes import campaign_changed
 from annotation.kinds.mqm import SEVERITIES
 from annotation.kinds.registry import KINDS, kind_of
 from annotation.kinds.scale import Scale
+from annotation.kinds.spans import Spans
 from annotation.models import Assignment, Campaign, Criterion, Item, Judgement
 from annotation.rubrics.wording import as_typed, restate_range
+from annotation.screens import prefilled_in
 from annotation.seats import lock_work
 from ground.errors import InputError
 
@@ -45,6 +47,7 @@ def edit_criterion(criterion: Criterion, **fields: Any) -> None:
     _fill(criterion, fields)
     if _shape(criterion) != shape and not campaign.is_only_imported:
         _refuse_if_in_use(campaign)
+        _refit_prefilled(criterion)
     if (criterion.minimum, criterion.maximum) != scale:
         _forget_expected_scores(criterion)
         restate_range(campaign, scale, (criterion.minimum, criterion.maximum))
@@ -85,6 +88,8 @@ def remove_criterion(criterion: Criterion) -> None:
     if not campaign.criteria.exclude(id=criterion.id).filter(is_required=True).exists():
         raise InputError("A rubric needs at least one question that judges must answer.")
     _forget_expected_scores(criterion)
+    if criterion.kind == Spans.name and campaign.prefills:
+        raise InputError("This campaign’s errors are prefilled, so judges must be asked for them.")
     criterion.delete()
     campaign_changed(campaign)
 
@@ -105,6 +110,16 @@ def _refuse_if_in_use(campaign: Campaign) -> None:
             "Judges have begun with this rubric, so only its wording and weights can change. "
             "Clone the campaign to ask something else."
         )
+
+
+def _refit_prefilled(criterion: Criterion) -> None:
+    """A prefilled error of a category that is gone would make every answer that keeps it fail."""
+    if criterion.kind != Spans.name:
+        return
+    items = list(criterion.campaign.items.filter(layout__has_key="prefilled").only("layout"))
+    for item in items:
+        item.layout["prefilled"] = [*map(Spans(criterion).fitted, prefilled_in(item.layout))]
+    Item.objects.bulk_update(items, ["layout"], batch_size=100)
 
 
 def _forget_expected_scores(criterion: Criterion) -> None:

@@ -28,7 +28,7 @@ def briefing(judge: Judge) -> dict[str, Any]:
         "side_by_side": campaign.systems_per_screen > 1,
         "systems_per_screen": campaign.systems_per_screen,
         "marks_differences": campaign.marks_differences,
-        "is_prefilled": bool(campaign.prefill_from),
+        "is_prefilled": campaign.prefills,
         "criteria": [worded(criterion) for criterion in criteria],
         "rubric": rubric_version(criteria),
         "consent_stamp": consent_version(campaign),

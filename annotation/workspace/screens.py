@@ -6,7 +6,7 @@ from typing import Any
 
 from annotation.campaigns.practice import feedback_for
 from annotation.models import Item
-from annotation.screens import texts_of
+from annotation.screens import prefilled_in, texts_of
 from annotation.workspace.caller import Caller
 from annotation.workspace.ordering import in_rating_order
 from corpora.text.differences import distinctive
@@ -78,6 +78,8 @@ def _add_layout(screen: dict[str, Any], item: Item) -> None:
         screen["columns"] = layout["columns"]
     if "page" in layout:
         screen |= {"page": layout["page"], "row": item.segment_id}
+    for slot, marks in zip(slots, prefilled_in(layout), strict=False):
+        slot["prefilled"] = [mark._asdict() for mark in marks]
     if layout.get("marks_differences"):
         for slot, ranges in zip(slots, distinctive([each["text"] for each in slots]), strict=True):
             slot["differences"] = ranges

@@ -11,7 +11,10 @@ from annotation.workspace.syncing import sync
 from ground.errors import InputError
 
 Values = Mapping[str, Any]
-"""By criterion key: a number, None for not applicable, tags, a text, spans, or ranks by slot."""
+"""By criterion key: a number, None for not applicable, tags, a text, spans, or ranks by slot.
+
+Every slot gets that answer, unless the screen has several and it is a tuple with one for each.
+"""
 
 
 def claim_items(judge: Judge, want: int = 1) -> list[Item]:
@@ -58,11 +61,10 @@ def _send(judge: Judge, judgements: list[dict[str, Any]]) -> None:
 def _message(item: Item, values: Values, criteria: Sequence[Criterion]) -> dict[str, Any]:
     kinds = {criterion.key: kind_of(criterion) for criterion in criteria}
     answers: list[dict[str, Any]] = []
+    slots = len(item.layout.get("systems") or item.layout.get("texts") or [""])
     for key, value in values.items():
-        if value is None:
-            answers.append({"criterion": key, "not_applicable": True})
-        elif kinds[key].is_ranking:
-            answers += [{"criterion": key, "slot": n, "value": v} for n, v in enumerate(value)]
-        else:
-            answers.append({"criterion": key, kinds[key].field_name: value})
+        is_by_slot = kinds[key].is_ranking or (slots > 1 and isinstance(value, tuple))
+        for slot, own in enumerate(value if is_by_slot else [value] * slots):
+            given = {"not_applicable": True} if own is None else {kinds[key].field_name: own}
+            answers.append({"criterion": key, "slot": slot, **given})
     return {"key": str(uuid4()), "item": str(item.key), "answers": answers}

@@ -1,6 +1,6 @@
 """Reads the researcher's reviews. One is in force while its texts are those that they saw."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
@@ -22,15 +22,19 @@ def reviews_in_force(dataset: Dataset) -> QuerySet[Review]:
     ).order_by("id")
 
 
+def dismissed_in(dataset: Dataset, segment_ids: Collection[int]) -> set[tuple[object, ...]]:
+    """Each is a segment, a reference, a system and a check's name. Nearby segments' may be too."""
+    if not segment_ids:
+        return set()
+    reviews = reviews_in_force(dataset).filter(
+        kind=Review.Kind.DISMISSED, segment__id__range=(min(segment_ids), max(segment_ids))
+    )
+    return set(reviews.values_list("segment", "reference", "system", "name"))
+
+
 def undismissed(dataset: Dataset, findings: Sequence[Finding]) -> list[Finding]:
     """Whatever stores findings leaves out the dismissed ones, so no reader has to."""
-    segments = {finding.segment_id for finding in findings}
-    if not segments:
-        return []
-    reviews = reviews_in_force(dataset).filter(
-        kind=Review.Kind.DISMISSED, segment__id__range=(min(segments), max(segments))
-    )
-    dismissed = set(reviews.values_list("segment", "reference", "system", "name"))
+    dismissed = dismissed_in(dataset, {finding.segment_id for finding in findings})
     return [
         f for f in findings if (f.segment_id, f.reference_id, f.system_id, f.name) not in dismissed
     ]

@@ -8,7 +8,7 @@ from ground.accounts.models import Project
 
 
 class Finding(models.Model):
-    """A hint from an automatic check. Judges who are rating never see one."""
+    """A hint from an automatic check. Judges see none, unless their campaign prefills errors."""
 
     class About(models.TextChoices):
         SOURCE = "source"

@@ -11,12 +11,14 @@ from evaluation.stats.differences import against, unpaired
 from evaluation.stats.intervals import ALPHA
 from evaluation.stats.means import Mean
 from evaluation.tables.columns import label_of
+from evaluation.tables.labels import prefill_warning
 
 COIN = 0.5
 TOO_FEW = (
     "the ratings cannot tell which metric to trust: the judges have preferred one translation of a "
     "sentence to another too seldom."
 )
+PREFILLER_LEFT_OUT = "The metric that prefilled the judges' errors is left out of this comparison."
 NONE_SHARED = (
     "the metrics cannot be compared, because no one metric has scored the rated translations of "
     "all these campaigns. Each campaign's own results give its answer."
@@ -40,6 +42,7 @@ def metric(selection: StudySelection) -> Iterator[Answer]:
                 f"This rests on {found.campaigns} of the {campaigns} campaigns."
                 * (found.campaigns < campaigns),
                 _left_out(found.left_out),
+                PREFILLER_LEFT_OUT * any(map(prefill_warning, selection.frame.campaigns)),
             )
         yield Answer(criterion.key, sentence, "correlations", "metrics" * bool(options), options)
 

@@ -85,6 +85,7 @@ class SegmentRatingSerializer(serializers.Serializer[Any]):
     system = serializers.CharField()
     campaign = serializers.IntegerField(source="rating.campaign.pk")
     is_simulated = serializers.BooleanField(source="rating.campaign.is_simulated")
+    prefill_from = serializers.CharField(source="rating.campaign.prefill_from")
     judge = serializers.CharField(source="rating.judge")
     comment = serializers.CharField(source="rating.comment")
     skipped = serializers.CharField(source="rating.skipped")

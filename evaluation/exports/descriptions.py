@@ -12,7 +12,7 @@ class Offer(NamedTuple):
     title: str
     summary: str
     needs: str = ""
-    """The table is of no use without this kind of criterion, "corrections" or "campaigns"."""
+    """The table is of no use without this kind of criterion, or this feature of the study."""
 
 
 _OFFERS = [
@@ -43,6 +43,7 @@ _OFFERS = [
     Offer("segment-scores", "Scores by segment", "Each translation’s human and metric scores."),
     Offer("ratings", "Ratings", "Every rating that counts. Importing it gives the same results."),
     Offer("spans", "Error spans", "Each marked span, with its severity and penalty.", "spans"),
+    Offer("prefilled", "Prefilled errors", "Which were kept, changed or removed.", "prefilling"),
     Offer("edits", "Post-edits", "Each translation beside its correction.", "text"),
     Offer("comments", "Comments and skips", "Judges’ own words: read them before you publish."),
     Offer("judgements", "All submissions", "With controls, changes of mind and excluded judges."),
@@ -78,6 +79,7 @@ def offered_tables(subject: Subject) -> list[Offer]:
     campaigns = campaigns_in(subject)
     kinds.update(Criterion.objects.filter(campaign__in=campaigns).values_list("kind", flat=True))
     kinds.add("corrections" * any(campaign.last_correction for campaign in campaigns))
+    kinds.add("prefilling" * any(campaign.prefill_from for campaign in campaigns))
     kinds.add("campaigns" * (len(campaigns) > 1))
     offers = (OFFERS.get(name) or _plain_offer(name) for name in tables_of(subject))
     return [offer for offer in offers if offer.needs in kinds]

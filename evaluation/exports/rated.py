@@ -18,6 +18,7 @@ from annotation.kinds.spans import Spans
 from annotation.models import Answer, Campaign, Candidate, Criterion, Item, Ruling, Span
 from annotation.ratings import counted_answers
 from annotation.rulings import Place, values_in_force
+from annotation.screens import prefilled_in
 from corpora.models import Segment, Translation
 from evaluation.metrics import hter
 from evaluation.metrics.base import CountingScorer, Sample, Score, Settings
@@ -46,6 +47,8 @@ class Rated(NamedTuple):
     second: Given | None
     ruling: float | None
     comment: str
+    prefilled: list[Mark] | None
+    """These errors were marked when the screen opened. It is None if it was not prefilled."""
 
 
 AnswerKey = tuple[int, int, int, int]
@@ -119,6 +122,7 @@ class _Reader:
             key: given for key, given, _ in self._given(repeats, "judgement__item__original", items)
         }
         ruled = values_in_force(Ruling.objects.filter(item__in=items))
+        prefilled = self._prefilled(items)
         screens: dict[int, dict[int, int]] = defaultdict(dict)
         candidates = self._candidates(segment_ids, items)
         edits = [
@@ -148,7 +152,16 @@ class _Reader:
                     second and self._scored(second, criterion, text, rates),
                     ruled.get(Place(item, slot, criterion.id)),
                     comment,
+                    prefilled.get((item, slot)) if criterion.kind == Spans.name else None,
                 )
+
+    def _prefilled(self, items: Sequence[int]) -> dict[tuple[int, int], list[Mark]]:
+        rows = Item.objects.filter(id__in=items if self.campaign.prefill_from else ())
+        return {
+            (item, slot): marks
+            for item, layout in rows.values_list("id", "layout")
+            for slot, marks in enumerate(prefilled_in(layout))
+        }
 
     def _candidates(self, segment_ids: Sequence[int], items: Sequence[int]) -> list[Any]:
         places = {segment: place for place, segment in enumerate(segment_ids)}

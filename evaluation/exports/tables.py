@@ -11,6 +11,7 @@ from annotation.kinds.post_edit import PostEdit
 from annotation.kinds.registry import KINDS, kind_of
 from annotation.kinds.spans import Spans
 from annotation.models import Campaign, Criterion
+from annotation.prefilling.outcomes import outcomes
 from annotation.ratings import exclusion_note
 from annotation.skips import uneven_segments
 from evaluation.exports.history import comments_table, judgements_table
@@ -167,6 +168,29 @@ def spans_table(campaign: Campaign, options: Options) -> Table:
     return Table("spans", "Error spans", columns, rows, notes)
 
 
+def prefilled_table(campaign: Campaign, options: Options) -> Table:
+    language = campaign.dataset.target_language
+    columns = [*WHO, Column("outcome", "The judge"), Column("side", "In")]
+    for prefix, title in (("prefilled_", "Prefilled"), ("", "Final")):
+        columns += [
+            *_details(f"{prefix}start", f"{prefix}end"),
+            Column(f"{prefix}text", f"{title} text", language=language),
+            *(Column(prefix + name, f"{title} {name}") for name in ("severity", "category")),
+        ]
+    ratings, notes = _chosen(campaign, options, Spans.name)
+    rows = (
+        _who(rating)
+        | {"outcome": name, "side": old and old.side}
+        | {f"prefilled_{key}": cell for key, cell in (old._asdict() if old else {}).items()}
+        | (new._asdict() if new else {})
+        for rating in ratings
+        if rating.prefilled is not None
+        for name, old, new in outcomes(rating.prefilled, rating.given.marks)
+    )
+    notes.append("An error was changed if a final one overlaps it, and is not just the same.")
+    return Table("prefilled", "Prefilled errors", columns, rows, notes)
+
+
 def edits_table(campaign: Campaign, options: Options) -> Table:
     language = campaign.dataset.target_language
     columns = [
@@ -186,6 +210,7 @@ def edits_table(campaign: Campaign, options: Options) -> Table:
 CAMPAIGN_TABLES: dict[str, Callable[[Campaign, Options], Table]] = {
     "ratings": ratings_table,
     "spans": spans_table,
+    "prefilled": prefilled_table,
     "edits": edits_table,
     "comments": comments_table,
     "judgements": judgements_table,

@@ -59,8 +59,9 @@ def _outcomes(
     at, scores = points_of(part, criterion), {}
     for metric in metrics_for(part, criterion):
         values = metric_at(part, metric, at.system, at.segment)
-        # The learned metric was fitted to these ratings, so it would be marking its own work.
-        if metric.kind != metric.Kind.LEARNED and not np.isnan(values).all():
+        # One that was fitted to these ratings, or prefilled them, would be marking its own work.
+        has_prefilled = metric.key == part.frame.campaign.prefill_from
+        if metric.kind != metric.Kind.LEARNED and not has_prefilled and not np.isnan(values).all():
             labels[metric.key] = metric.label
             agrees = metric.higher_is_better != criterion.lower_is_better
             scores[metric.key] = values if agrees else -values

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
+from annotation.formats.found_errors import FoundError, as_lines
 from corpora.providers.base import Failure, Source
 from corpora.providers.chat import MODEL, REQUEST_OPTIONS, Chat
 from corpora.providers.failures import Stop
@@ -67,11 +68,10 @@ def read_errors(reply: str) -> Score | None:
     severities = [str(dig(error, "severity")).strip().lower() for error in errors]
     if not set(severities) <= set(WEIGHTS):
         return None
-    lines = (
-        f"{severity} {error.get('category') or 'other'}: {error.get('span') or ''}"
+    detail = as_lines(
+        FoundError(severity, str(error.get("category") or ""), str(error.get("span") or ""))
         for severity, error in zip(severities, errors, strict=True)
-    )
-    detail = re.sub(r"[\0\ud800-\udfff]", "", "\n".join(lines))[:5000]
+    )[:5000]
     return Score.averaged(min(WORST_PENALTY, sum(map(WEIGHTS.__getitem__, severities))), detail)
 
 

@@ -74,3 +74,6 @@ class SegmentScore(models.Model):
                 fields=["metric", "reference_set", "system", "segment"], name="one_segment_score"
             )
         ]
+        indexes = [
+            models.Index(fields=["metric"], condition=models.Q(detail__gt=""), name="naming_errors")
+        ]

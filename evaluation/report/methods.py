@@ -23,10 +23,11 @@ from evaluation.frames.studies import Study
 from evaluation.metrics import bootstrap
 from evaluation.models import DatasetMetric
 from evaluation.report.design import design_sentences
+from evaluation.report.layout import layout_sentences, prefilling_sentences
 from evaluation.tables import contrasts, harm, reliability
 from evaluation.tables.assistance import assistance_sentences
 from evaluation.tables.columns import label_of
-from evaluation.tables.labels import provenance_sentence
+from evaluation.tables.labels import prefill_warning, provenance_sentence
 from evaluation.tables.of_campaigns import select
 from evaluation.tables.scores import pooling_notes
 from ground import __version__
@@ -73,6 +74,7 @@ def methods(
             *{harm.METHODS[str(row["basis"])] for row in table("harm").rows},
             *_agreement(selection.frame.criteria, table("agreement").rows),
             *_metrics(campaigns, metrics),
+            prefill_warning(study),
             f"All results were computed with Daing {__version__}.",
         ],
     ]
@@ -217,12 +219,15 @@ def _protocol(campaign: Campaign) -> Iterator[str]:
             yield _weights(campaign, criterion)
         if criterion.is_asked_before_source:
             yield f"{criterion.name} was rated before the source was shown."
+    hides_context = campaign.rates_single_segments or campaign.systems_per_screen > 1
     if not campaign.imported_from:
         yield "Translations were shown without their systems' names."
+        yield from layout_sentences(campaign)
+        yield from prefilling_sentences(campaign)
         has_documents = campaign_segments(campaign).filter(document__isnull=False).exists()
         if campaign.context_size and has_documents:
             context = counted(campaign.context_size, "neighbouring sentence")
-            only = ", in the source only" * campaign.rates_single_segments
+            only = ", in the source only" * hides_context
             yield f"Up to {context} of the same document could be seen on each side{only}."
         yield (
             f"Passages were handed out in random order (seed {campaign.seed}). A passage holds "
@@ -230,7 +235,7 @@ def _protocol(campaign: Campaign) -> Iterator[str]:
         )
     shown = Candidate.objects.filter(item__campaign=campaign, item__kind=Item.Kind.REGULAR)
     if shown.values("item", "slot").annotate(systems=Count("id")).filter(systems__gt=1).exists():
-        alike = "" if campaign.rates_single_segments else " in the same context"
+        alike = "" if hides_context else " in the same context"
         yield f"A translation that systems shared{alike} was rated once for them all."
 
 

@@ -21,6 +21,7 @@ from evaluation.results.page import Context, ResultsPage, results_page
 from evaluation.tables.assistance import ASSISTED_MEAN
 from evaluation.tables.columns import label_of
 from evaluation.tables.errors import example_rows
+from evaluation.tables.labels import prefill_warning
 from evaluation.tables.metric_scores import stale_note
 from evaluation.tables.of_campaigns import table_of
 from evaluation.tables.orders import order_note
@@ -335,6 +336,7 @@ def metrics(page: ResultsPage) -> Context:
     levels = [level for level in LEVELS if any(r["level"] == level for r in rows)]
     return {
         "card": card(page, "metric"),
+        "prefill_warning": prefill_warning(page.study),
         "notes": table.notes,
         "levels": [_level_grid(rows, level, labels) for level in levels],
         "metric_field": Field("metric", "Metric", labels, metric),

@@ -79,6 +79,7 @@ def learn_metric(
         Describer(Settings(dataset.target_language)).tokeniser.signature,
         f"checks:{CHECKS_VERSION}|weights:{digest([round(w, 6) for w in training['weights']])[:8]}",
         *(["ratings:simulated"] if campaign.is_simulated else []),
+        *(["ratings:model-assisted"] if campaign.prefill_from else []),
     ]
     teacher = {"campaign": campaign.name, "criterion": criterion.name, "gap": gap}
     teacher["criterion_id"] = criterion.id

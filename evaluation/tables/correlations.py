@@ -40,6 +40,7 @@ from evaluation.tables.columns import (
     interval_columns,
     results_table,
 )
+from evaluation.tables.labels import prefill_warning
 from evaluation.tables.metric_scores import set_apart_notes, stale_note
 from ground.tables import Column, Row, Table
 
@@ -47,6 +48,7 @@ METRIC = Column("metric", "Metric")
 DISAGREEMENTS_LISTED = 20
 UNSCORED = "it has scored none of these translations"
 LEARNED = "it may have been trained on these ratings: see its held-out result"
+PREFILLED = "it prefilled the errors that the judges saw, so this is overstated"
 
 Estimates = dict[str, Estimate]
 
@@ -92,6 +94,7 @@ def correlations(selection: Selection) -> Table:
         "the same way.",
         f"{interval_sentence(selection.options)} At system level they are Fisher's, over systems, "
         "and Wilson's for accuracy.",
+        prefill_warning(selection.frame.campaign),
         *set_apart_notes(selection, metrics_of(selection)),
         stale_note(metrics_of(selection)),
     )
@@ -144,9 +147,10 @@ def _rows(
     if sampled := sample_scores(selection, metric):
         levels.append(("sample", *_system_level(selection, criterion, metric, sampled)))
 
+    has_prefilled = metric.key == selection.frame.campaign.prefill_from
     for level, found, n in levels:
         for statistic, value in found.items():
-            notes = value.note, LEARNED * (metric.kind == "learned")
+            notes = value.note, LEARNED * (metric.kind == "learned"), PREFILLED * has_prefilled
             yield {
                 "criterion": criterion.key,
                 "metric": metric.key,

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from annotation.formats.exported import MODEL_WRITTEN, SIMULATED
+from annotation.formats.exported import MODEL_ASSISTED, MODEL_WRITTEN, SIMULATED
 from annotation.models import Campaign
+from annotation.prefilling.sources import CHECKS
 from annotation.ratings import exclusions_of
 from corpora.models import Dataset
 from evaluation.frames.studies import Study, as_study
+from ground.phrases import listed
 from ground.tables import Column, Table
 
 Subject = Study | Campaign | Dataset
@@ -24,17 +26,50 @@ def datasets_of(subject: Subject) -> list[Dataset]:
 
 
 def provenance(subject: Subject) -> str:
-    """The label is empty for real text and real judges. A study takes every campaign's label."""
+    """The label is empty for real text and unaided judges. A study takes every campaign's."""
+    assisted = (MODEL_ASSISTED + campaign.prefill_from for campaign in _prefilled(subject))
+    return "; ".join(dict.fromkeys([*_unreal(subject), *assisted]))
+
+
+def _prefilled(subject: Subject) -> list[Campaign]:
+    return [campaign for campaign in campaigns_in(subject) if campaign.prefill_from]
+
+
+def _unreal(subject: Subject) -> list[str]:
     labels = {
         SIMULATED: any(campaign.is_simulated for campaign in campaigns_in(subject)),
         MODEL_WRITTEN: any(dataset.is_model_written for dataset in datasets_of(subject)),
     }
-    return "; ".join(label for label, applies in labels.items() if applies)
+    return [label for label, applies in labels.items() if applies]
 
 
 def provenance_sentence(subject: Subject) -> str:
-    label = provenance(subject)
-    return label and f"Not real data: {label}."
+    sentences = []
+    if unreal := _unreal(subject):
+        sentences.append(f"Not real data: {'; '.join(unreal)}.")
+    if prefillers := dict.fromkeys(map(prefiller_of, _prefilled(subject))):
+        sentences.append(f"Model-assisted: errors were prefilled by {listed(prefillers)}.")
+    return " ".join(sentences)
+
+
+def prefiller_of(campaign: Campaign) -> str:
+    key = campaign.prefill_from
+    if key == CHECKS:
+        return "the automatic checks"
+    metric = campaign.dataset.metrics.filter(key=key).first()
+    return metric.label if metric else key
+
+
+def prefill_warning(subject: Subject) -> str:
+    """Say this wherever a metric is set against the judges."""
+    by_metrics = (campaign for campaign in _prefilled(subject) if campaign.prefill_from != CHECKS)
+    names = dict.fromkeys(map(prefiller_of, by_metrics))
+    if not names:
+        return ""
+    return (
+        f"Judges started from the errors of {listed(names)}, so agreement with it is overstated, "
+        "as it may be for metrics like it."
+    )
 
 
 def labelled(table: Table, subject: Subject) -> Table:

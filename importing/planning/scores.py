@@ -9,6 +9,7 @@ from corpora.formats.damage import LOST_BURMESE, looks_lost
 from corpora.models import Dataset, System
 from evaluation.frames.segment_texts import SEGMENTS_PER_BATCH, Text, load_segments
 from evaluation.frames.snapshot import Kind
+from evaluation.metrics.base import Score
 from evaluation.metrics.registry import known_metric
 from evaluation.models import DatasetMetric
 from evaluation.scoring.external import external_fingerprint
@@ -33,7 +34,7 @@ class ScorePlan:
     """It has no id if it is still to be made."""
     found: int
     """How many scores the file has for this dataset."""
-    values: dict[Place, float]
+    values: dict[Place, Score]
     """Those that are new, or that differ from the stored ones."""
     differences: list[FileDifference] = field(default_factory=list)
 
@@ -186,8 +187,8 @@ class ScorePlanner:
             for text in segment.texts()
         }
         scores = metric.scores.filter(segment__in=list(keys)) if metric.pk else None
-        fields = "system", "segment", "fingerprint", "value"
-        earlier = {row[:3]: row[3] for row in scores.values_list(*fields)} if scores else {}
+        fields = "system", "segment", "fingerprint", "value", "detail"
+        earlier = {row[:3]: row[3:] for row in scores.values_list(*fields)} if scores else {}
         for place, row in rows.items():
             text, value = texts.get(place), row.value or 0.0
             if text is None and place not in self.arriving:
@@ -197,12 +198,13 @@ class ScorePlanner:
                     )
                 continue
             plan.found += 1
-            before = None
+            before, errors = None, ""
             if text and place[0] not in self.corrected:
                 _require_same_text(row, text, file)
-                before = earlier.get((*text[:2], external_fingerprint(metric, text)))
-            if before != value:
-                plan.values[place] = value
+                key = (*text[:2], external_fingerprint(metric, text))
+                before, errors = earlier.get(key, (before, errors))
+            if before != value or row.errors not in ("", errors):
+                plan.values[place] = Score.averaged(value, row.errors)
             if before not in (None, value):
                 about = f"{place[1]}, {metric.label}"
                 cause = f"Segment {place[0]} of {place[1]} already has another {metric.label}."

@@ -88,6 +88,7 @@ def _take_ratings(whole: RatingsFile, other: RatingsFile, options: ReadOptions) 
     whole.judge_attributes |= other.judge_attributes
     whole.notes += other.notes
     whole.is_simulated |= other.is_simulated
+    whole.prefill_from = whole.prefill_from or other.prefill_from
     whole.is_model_written |= other.is_model_written
     for reason, rows in other.left_out.items():
         whole.left_out[reason] += rows

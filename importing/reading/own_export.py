@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from annotation.formats.exported import ESA_SPANS, MODEL_WRITTEN, SIMULATED
+from annotation.formats.exported import ESA_SPANS, MODEL_ASSISTED, MODEL_WRITTEN, SIMULATED
 from annotation.formats.marks import Mark
 from annotation.formats.scores import json_number, number_in, parse_scale
 from ground.errors import InputError
@@ -36,6 +36,8 @@ def weights_from(cells: Mapping[str, str]) -> dict[str, float]:
 
 def read_provenance(result: RatingsFile, cell: str) -> None:
     result.is_simulated |= SIMULATED in cell
+    if MODEL_ASSISTED in cell:
+        result.prefill_from = cell.partition(MODEL_ASSISTED)[2].partition(";")[0][:100]
     result.is_model_written |= MODEL_WRITTEN in cell
 
 

@@ -87,6 +87,7 @@ class RatingsFile:
     ids_lost_point: bool = False
     """The file wrote every id like `7.0`, and they were read like `7`."""
     is_simulated: bool = False
+    prefill_from: str = ""
     is_model_written: bool = False
 
     @property

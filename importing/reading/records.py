@@ -21,6 +21,8 @@ class ScoreRow(NamedTuple):
     translation: str | None = None
     """Some tools repeat the text that they scored."""
     reference: str | None = None
+    errors: str = ""
+    """xCOMET also names errors. They are written by `found_errors.as_lines`."""
 
 
 @dataclass

@@ -39,7 +39,9 @@ def begin_campaign(plan: RatingPlan) -> None:
             campaign.is_ranking = True
             campaign.systems_per_screen = PRESETS["ranking"].systems_per_screen
     campaign.is_simulated |= file.is_simulated
-    campaign.save(update_fields=["state", "is_simulated", "is_ranking", "systems_per_screen"])
+    campaign.prefill_from = campaign.prefill_from or file.prefill_from
+    layout = "is_ranking", "systems_per_screen", "prefill_from"
+    campaign.save(update_fields=["state", "is_simulated", *layout])
     for criterion in plan.criteria.values():
         criterion.campaign = campaign
         criterion.save()

@@ -183,3 +183,28 @@ def test_a_paragraph_stands_beside_its_translation(make_dataset, make_campaign, 
     source, target = (page.locator(f".card.{side}").bounding_box() for side in ("source", "target"))
     assert source["y"] == target["y"]
     assert page.locator("#next").bounding_box()["y"] < LAPTOP["viewport"]["height"]
+
+
+def test_prefilled_errors_are_kept_changed_or_removed_but_never_passed_unseen(
+    make_dataset, make_campaign, workspace_for, exported, assert_accessible
+):
+    systems = {f"s{n}": [f"He paid {n}0 dollars."] for n in (6, 7, 8)}
+    dataset = make_dataset(["သူ ဒေါ်လာ ၅၀ ပေးခဲ့သည်။"], systems=systems)
+    options = {"preset": "mqm", "systems_per_screen": 3, "prefill_from": "checks"}
+    campaign = make_campaign(dataset=dataset, **options)
+    workspace = workspace_for(campaign).start()
+    page = workspace.page
+    kept, changed, removed = (page.locator(".target", has_text=f"{n}0") for n in (6, 7, 8))
+    assert sorted(page.locator(".marked").all_text_contents()) == ["60", "70", "80"]
+    changed.locator(".marked").tap()
+    changed.locator(".severity.minor").tap()
+    removed.locator(".marks").get_by_text("Remove").tap()
+    removed.get_by_text("No errors").tap()
+    page.tap("#next")
+    assert "checked them" in kept.locator(".problem:visible").inner_text()
+    assert_accessible(page)
+    kept.get_by_text("I have checked").tap()
+    workspace.next()
+    workspace.wait_until_sent()
+    outcomes = {row["system"]: row["outcome"] for row in exported(campaign, "prefilled")}
+    assert outcomes == {"s6": "kept", "s7": "changed", "s8": "removed"}
