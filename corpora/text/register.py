@@ -1,6 +1,7 @@
 """Tell literary from spoken Burmese by how its sentences end."""
 
 import re
+from collections.abc import Iterable
 from typing import Literal
 
 from corpora.text.cleaning import clean_burmese
@@ -30,3 +31,7 @@ def register_of(text: str) -> Register:
             if ending.endswith(_SPOKEN):
                 return "spoken"
     return "unknown"
+
+
+def registers_after_cleaning(texts: Iterable[str]) -> dict[str, Register]:
+    return {text: register_of(clean_burmese(text)) for text in texts}

@@ -5,18 +5,19 @@ from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
+from corpora.datasets.batches import batches_of_ids
 from corpora.formats.headers import normalise_header
 from corpora.models import Dataset, System
 from corpora.models.references import references_in_use
-from corpora.text.cleaning import clean
 from corpora.text.languages import is_burmese
-from corpora.text.register import register_of
+from corpora.text.register import Register, registers_after_cleaning
 from evaluation.frames.comparing import Comparer, formula_of, shared_segments
 from evaluation.frames.packed_scores import read_counts
-from evaluation.frames.segment_texts import VARIETY, batches, scored_systems
+from evaluation.frames.segment_texts import VARIETY, SegmentTexts, load_segments, scored_systems
 from evaluation.frames.snapshot import Snapshot
 from evaluation.metrics.lexical import LexicalTerms
 from evaluation.models import DatasetMetric
+from ground.cores import spread
 from ground.tables import Cell
 
 REGISTERS = ("literary", "spoken")
@@ -100,6 +101,21 @@ def matched_scores(
             yield row
 
 
+def _with_registers(
+    dataset: Dataset, has_registers: bool
+) -> Iterator[tuple[SegmentTexts, dict[str, Register]]]:
+    def outputs(segments: list[SegmentTexts]) -> set[str]:
+        return {text for each in segments if has_registers for text in each.translations.values()}
+
+    ids = batches_of_ids(dataset)
+    batches = map(load_segments, ids)
+    for segments, registers in spread(
+        registers_after_cleaning, batches, len(ids), argument=outputs
+    ):
+        for segment in segments:
+            yield segment, registers
+
+
 def variety_control(
     snapshot: Snapshot, systems: Sequence[System], segment_ids: Collection[int] | None
 ) -> Iterator[Record]:
@@ -114,7 +130,7 @@ def variety_control(
     asked = {system.id: asked_of(system, varieties) for system in systems}
     buckets = buckets_of(dataset, segment_ids)
     tallies: dict[tuple[str, int], Counter[str]] = defaultdict(Counter)
-    for segment in (segment for segments in batches(dataset) for segment in segments):
+    for segment, registers in _with_registers(dataset, has_registers):
         own_buckets = [name for name, members in buckets.items() if segment.id in members]
         for system_id, text in segment.translations.items():
             if system_id not in asked or not own_buckets:
@@ -123,7 +139,7 @@ def variety_control(
             if listed and (used := terms.varieties_used(segment.source, text)):
                 marks += ["with_term", *(["right_term"] if asked[system_id] in used else [])]
             if has_registers:
-                marks.append(register_of(clean(text, dataset.target_language)))
+                marks.append(registers[text])
             for bucket in own_buckets:
                 tallies[bucket, system_id].update(marks)
 

@@ -1,31 +1,23 @@
 """Count each system's untranslated words over a whole dataset."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from functools import partial
 
-from corpora.checks.pairs import CleanedText
-from corpora.models import Dataset, Reference, System, Translation
-from corpora.text.cleaning import clean
-from corpora.text.languages import base_language, is_burmese
+from corpora.datasets.batches import batches_of_ids
+from corpora.models import Dataset, Reference, Segment, System, Translation
+from corpora.text.languages import base_language
 from evaluation.frames.layout import size_of
+from evaluation.unknown_words.searching import Sighting, Texts, search
 from evaluation.unknown_words.sorting import Vocabulary
 from evaluation.unknown_words.spotting import Spotter
+from ground.cores import spread
 from ground.derived.store import Derived
 from ground.jobs.running import report_progress
 
-SEGMENTS_PER_BATCH = 500
 EXAMPLES = 3
 SECONDS_TO_START = 0.5
 SECONDS_FOR_A_SEGMENT = 1 / 1500
-
-
-class _Segment(NamedTuple):
-    id: int
-    source: CleanedText
-    references: list[CleanedText]
-    translations: list[tuple[int, CleanedText]]
 
 
 @dataclass
@@ -51,33 +43,31 @@ def _find_unknown_words(dataset: Dataset) -> list[UnknownWord]:
     spotter = Spotter(dataset.source_language, dataset.target_language)
     vocabulary = Vocabulary(spotter)
     found: dict[tuple[int, str], UnknownWord] = {}
-    for segment in _segments(dataset):
-        left = Counter(
-            (system_id, word)
-            for system_id, translation in segment.translations
-            for word in spotter.left_in(translation, segment.source)
-        )
-        words = {word for _, word in left}
-        vocabulary.read(segment.source.prose, words)
-        kept = {w for w in words if any(spotter.is_in(w, each) for each in segment.references)}
-        for (system_id, word), count in left.items():
+    batches, done = batches_of_ids(dataset), 0
+    total, texts = sum(map(len, batches)), (_texts(ids) for ids in batches)
+    for segments, (sightings, words) in spread(partial(search, spotter), texts, len(batches)):
+        vocabulary.add(words)
+        for sighting in sightings:
+            system_id, word = sighting.system_id, sighting.word
             # "Who" and "who" are one word, but "WHO" is another.
             key = system_id, word if word.isupper() else word.casefold()
             if key not in found:
                 found[key] = UnknownWord(system_id=system_id, word=word)
-            _count(found[key], segment, count, word in kept)
+            _count(found[key], sighting)
+        done += len(segments)
+        report_progress(done=done, total=total)
     _sort_into_kinds(list(found.values()), vocabulary)
     return sorted(found.values(), key=lambda row: (-row.count, row.word, row.system_id))
 
 
-def _count(row: UnknownWord, segment: _Segment, count: int, is_kept: bool) -> None:
-    row.count += count
-    if is_kept:
-        row.reference_keeps += count
-    elif segment.references:
-        row.reference_translates += count
+def _count(row: UnknownWord, sighting: Sighting) -> None:
+    row.count += sighting.times
+    if sighting.is_kept:
+        row.reference_keeps += sighting.times
+    elif sighting.is_kept is not None:
+        row.reference_translates += sighting.times
     if len(row.examples) < EXAMPLES:
-        row.examples.append(segment.id)
+        row.examples.append(sighting.segment_id)
 
 
 def _sort_into_kinds(rows: list[UnknownWord], vocabulary: Vocabulary) -> None:
@@ -91,31 +81,17 @@ def _sort_into_kinds(rows: list[UnknownWord], vocabulary: Vocabulary) -> None:
         row.kind, row.nearest = kinds[row.word]
 
 
-def _segments(dataset: Dataset) -> Iterator[_Segment]:
-    languages = dataset.source_language, dataset.target_language
-    # Burmese is cleaned on either side, so that a copied word matches however it was typed.
-    cleaning = next(filter(is_burmese, languages), languages[0])
-
-    def analysed(text: str, side: int) -> CleanedText:
-        return CleanedText(clean(text, cleaning), languages[side])
-
-    systems = set(dataset.systems.exclude(kind=System.Kind.REFERENCE).values_list("id", flat=True))
-    sources = dataset.segments.order_by("position").values_list("position", "id", "source")
-    usable = Reference.objects.in_use()
-    position, done, total = 0, 0, dataset.segments.count()
-    while batch := list(sources.filter(position__gt=position)[:SEGMENTS_PER_BATCH]):
-        ids = [segment_id for _, segment_id, _ in batch]
-        references, translations = defaultdict(list), defaultdict(list)
-        for segment_id, text in usable.filter(segment__in=ids).values_list("segment", "text"):
-            references[segment_id].append(analysed(text, 1))
-        outputs = Translation.objects.filter(segment__in=ids)
-        for segment_id, system_id, text in outputs.values_list("segment", "system", "text"):
-            if system_id in systems:
-                translations[segment_id].append((system_id, analysed(text, 1)))
-        for _, each, source in batch:
-            yield _Segment(each, analysed(source, 0), references[each], translations[each])
-        position, done = batch[-1][0], done + len(batch)
-        report_progress(done=done, total=total)
+def _texts(ids: Sequence[int]) -> list[Texts]:
+    sources = Segment.objects.filter(id__in=ids).values_list("id", "source")
+    segments = {pk: Texts(pk, source, [], []) for pk, source in sources}
+    references = Reference.objects.in_use().filter(segment__in=list(segments))
+    for segment_id, text in references.values_list("segment", "text"):
+        segments[segment_id].references.append(text)
+    outputs = Translation.objects.filter(segment__in=list(segments))
+    outputs = outputs.exclude(system__kind=System.Kind.REFERENCE)
+    for segment_id, system_id, text in outputs.values_list("segment", "system", "text"):
+        segments[segment_id].translations.append((system_id, text))
+    return [segments[pk] for pk in ids if pk in segments]
 
 
 def _seconds(dataset: Dataset) -> float:

@@ -38,10 +38,18 @@ _BURMESE_NAME = regex.compile(rf"^(?:{'|'.join(_HONORIFICS)})\p{{L}}.|.(?:{'|'.j
 class Vocabulary:
     def __init__(self, spotter: Spotter) -> None:
         self.spotter = spotter
-        self.dictionary = dictionary_of(spotter.language)
         self.uses: Counter[str] = Counter()
         self.in_lower_case: Counter[str] = Counter()
         self.as_name: Counter[str] = Counter()
+
+    @property
+    def dictionary(self) -> dict[str, int]:
+        return dictionary_of(self.spotter.language)
+
+    def add(self, other: "Vocabulary") -> None:
+        self.uses.update(other.uses)
+        self.in_lower_case.update(other.in_lower_case)
+        self.as_name.update(other.as_name)
 
     def read(self, prose: str, left: set[str]) -> None:
         """Take in one source, and the words of it that any system left."""
@@ -49,13 +57,14 @@ class Vocabulary:
             self.uses.update(split_unspaced(prose, self.spotter.language))
             self.as_name.update(word for word in left if _is_marked_as_name(word, prose))
             return
-        for word, start in words_in(prose):
-            key = word.casefold()
-            self.uses[key] += 1
-            if word.islower():
-                self.in_lower_case[key] += 1
-            elif not _starts_sentence(prose, start) or self._leads_name(prose, word, start):
-                self.as_name[key] += 1
+        words = words_in(prose)
+        self.uses.update([word.casefold() for word, _ in words])
+        self.in_lower_case.update([word.casefold() for word, _ in words if word.islower()])
+        for word, start in words:
+            if not word.islower() and (
+                not _starts_sentence(prose, start) or self._leads_name(prose, word, start)
+            ):
+                self.as_name[word.casefold()] += 1
 
     def sort(self, word: str, *, is_kept_by_reference: bool) -> tuple[str, list[str]]:
         """Give the word's kind and, for a misspelling, the nearest known words."""
