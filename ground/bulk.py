@@ -16,6 +16,7 @@ from django.db.models import BinaryField, Field, JSONField, Model, QuerySet
 from ground.batching import batched
 
 _VALUES_PER_STATEMENT = 4000
+_ROWS_PER_RUN = 50
 _IDS_IN_MEMORY = 100_000
 
 
@@ -110,11 +111,16 @@ def _insert(
     if returning_ids:
         ending += " RETURNING id"
     elif connection.vendor == "sqlite" and connection.in_atomic_block:
-        # SQLite reuses one short statement faster than it parses a long one.
-        if values := list(map(tuple, rows)):
+        # SQLite reuses one short statement faster than it parses a long one. Each run of it lets
+        # other threads in while the write lock is held, so a run takes several rows.
+        rows = list(rows)
+        whole = len(rows) - len(rows) % _ROWS_PER_RUN
+        if whole:
+            runs = (list(chain.from_iterable(run)) for run in batched(rows[:whole], _ROWS_PER_RUN))
             with connection.cursor() as cursor:
-                cursor.executemany(f"{start} {places} {ending}", values)
-        return []
+                statement = f"{start} {', '.join([places] * _ROWS_PER_RUN)} {ending}"
+                cursor.executemany(statement, list(runs))
+        rows = rows[whole:]
     ids: list[int] = []
     for batch in batched(rows, _VALUES_PER_STATEMENT // len(columns)):
         with connection.cursor() as cursor:

@@ -4,6 +4,7 @@ Processes are spawned, as Windows and macOS require. Each has a pipe of its own:
 pools share one, and can hang when a process is killed while it writes.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -11,10 +12,11 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import cache
+from importlib import import_module
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -36,6 +38,11 @@ def core_count() -> int:
     if sys.platform == "linux":
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def collect_garbage_seldom() -> None:
+    """Batches make many small objects and few cycles. Python would look for those every 700."""
+    gc.set_threshold(20_000)
 
 
 def spread(
@@ -61,6 +68,18 @@ def spread(
         done, spent = done + 1, spent + time.thread_time() - started
         yield next_task[0], result
     yield from _in_helpers(function, remaining, heartbeat, argument)
+
+
+def start_helpers(modules: Sequence[str], most: int | None = None) -> None:
+    """Where long work is sure to come, idle cores can load its modules meanwhile."""
+    if core_count() > 1:
+        for _ in range(min(core_count(), most or core_count())):
+            _dispatchers().submit(_call_helper, _load, modules)
+
+
+def _load(modules: Sequence[str]) -> None:
+    for name in modules:
+        import_module(name)
 
 
 def _helpers_would_pay(tasks: int, seconds_each: float) -> bool:
@@ -159,4 +178,5 @@ class Child:
 def _run(target: Callable[..., None], *args: Any) -> None:
     # Ctrl-C reaches every process of a terminal, and it is for the parent to stop this one.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_garbage_seldom()
     target(*args)

@@ -10,6 +10,7 @@ from django.db import transaction
 
 from corpora.formats.files import InputFile
 from ground.accounts.command_project import project_for_command, project_option
+from ground.cores import start_helpers
 from ground.errors import InputError
 from ground.jobs.inline import PrintedProgress, finishing_jobs
 from ground.web.inputs import command_options
@@ -22,6 +23,7 @@ from importing.sentences import notes_of, outcome_of
 from importing.summary import Summary
 
 BY = "the command line"
+BYTES_WORTH_HELPERS = 1_000_000
 _PAIRS = {
     "columns": ("--column", "HEADER=USE", f"Correct a guess. The uses are: {', '.join(ROLES)}."),
     "directions": ("--direction", "TAB=en,my", "The direction of one tab."),
@@ -116,6 +118,8 @@ def _run(expects: str, files: Sequence[InputFile], typed: dict[str, Any]) -> Sum
     pairs = {name: dict(_pair(value, name) for value in typed[name]) for name in _PAIRS}
     choices = choices_from(typed | pairs | {"expects": expects, "by": BY})
     needs_dataset = expects in ("ratings", "scores") and bool(choices.dataset)
+    if expects == "texts" and sum(len(file.data) for file in files) > BYTES_WORTH_HELPERS:
+        start_helpers(["corpora.checks.segments", "evaluation.metrics.batches"])
     with finishing_jobs():
         project = project_for_command(typed["project_name"], create=not needs_dataset)
         try:

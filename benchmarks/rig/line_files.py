@@ -1,5 +1,6 @@
 """Test sets as files of lines, which Daing's commands and sacreBLEU's both read."""
 
+import csv
 import random
 from dataclasses import dataclass
 from pathlib import Path
@@ -70,6 +71,23 @@ def ntrex(folder, systems, segments=None):
         [written("reference", burmese.__getitem__)],
         [system(number) for number in range(systems)],
     )
+
+
+def rated_tatoeba(folder):
+    """Write a study of three real systems, with three judges' random ratings of each output."""
+    data, chance = PUBLIC_DATA / "tatoeba", random.Random(1)
+    with (folder / "study.csv").open("w", encoding="utf-8", newline="") as file:
+        table = csv.writer(file)
+        table.writerow(
+            ["segment", "source", "reference", "system", "translation", "judge", "score"]
+        )
+        for system in sorted((data / "mya-eng").iterdir()):
+            paths = data / "burmese.txt", data / "english.txt", system
+            lines = zip(*(path.read_text("utf-8").splitlines() for path in paths), strict=True)
+            for number, (source, reference, output) in enumerate(lines, 1):
+                row = [number, source, reference, system.stem, output]
+                table.writerows([*row, judge, chance.randint(30, 90)] for judge in "abc")
+    return Path(file.name)
 
 
 def with_errors(reference, vocabulary, chance, share=0.2):

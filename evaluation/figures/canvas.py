@@ -7,9 +7,10 @@ import textwrap
 import threading
 import unicodedata
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 import matplotlib
@@ -40,6 +41,8 @@ _STYLE: dict[Any, Any] = {
     "grid.linewidth": 0.5,
     "legend.frameon": False,
     "pdf.fonttype": 42,  # publishers refuse Type 3
+    "figure.autolayout": False,
+    "figure.constrained_layout.use": False,
     "svg.hashsalt": "daing",
 }
 # Without dates, the same data gives the same file.
@@ -53,20 +56,22 @@ _lock = threading.Lock()
 
 
 def render(
-    draw: Callable[[Figure], None], footnote: str, extensions: Sequence[str], font: Path
+    sketch: tuple[str, Sequence[Any]], footnote: str, extensions: Sequence[str], font: Path
 ) -> dict[str, bytes]:
+    function, arguments = sketch
     with _lock, matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         matplotlib.rcParams["font.family"] = ["DejaVu Sans", _burmese_family(font)[0]]
-        figure = Figure(figsize=(WIDTH, 2), layout=ConstrainedLayoutEngine(h_pad=0.07, w_pad=0.07))
-        draw(figure)
+        layout = ConstrainedLayoutEngine(h_pad=0.07, w_pad=0.07)
+        figure = Figure(figsize=(WIDTH, 2), layout=layout)
+        resolve_name(f"evaluation.figures.{function}")(figure, *arguments)
         if footnote:
             lines = textwrap.wrap(footnote, 118)
             figure.set_figheight(figure.get_figheight() + 0.13 * len(lines))
             figure.supxlabel("\n".join(lines), x=0.01, ha="left", size=7, color=GREY)
         # Laid out once, so that every format shows the same and none depends on the others.
-        figure.draw_without_rendering()
-        figure.set_layout_engine("none")
+        layout.execute(figure)
+        figure.set_layout_engine(None)
         files = {extension: io.BytesIO() for extension in extensions}
         for extension, file in files.items():
             figure.savefig(file, format=extension, dpi=300, metadata=_METADATA[extension])

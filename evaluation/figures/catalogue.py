@@ -1,20 +1,22 @@
 """Every figure, by name, as SVG, PDF or PNG."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from django.conf import settings
-from django.utils.module_loading import import_string
 
 from annotation.kinds.registry import kind_of
 from annotation.kinds.spans import Spans
 from annotation.models import Campaign, Criterion
 from annotation.ratings import exclusions_of
 from evaluation.figures import picking
+from evaluation.figures.drawing import draw
 from evaluation.figures.picking import GetTable, Options, Sketch
 from evaluation.frames.joining import JOINED_FRAME
 from evaluation.frames.studies import Study, as_study
 from evaluation.tables.labels import provenance_sentence
+from ground.cores import spread
 from ground.derived.store import ACROSS_PROJECT, Derived
 
 IMAGE_TYPES = {"svg": "image/svg+xml", "pdf": "application/pdf", "png": "image/png"}
@@ -66,10 +68,7 @@ def footnote(subject: Campaign | Study, options: Options) -> str:
 def _draw(
     campaign: Campaign, sketch: Sketch, note: str, extensions: Sequence[str]
 ) -> dict[str, bytes]:
-    from evaluation.figures.canvas import render
-
-    draw = import_string(f"evaluation.figures.{sketch.function}")
-    return render(lambda figure: draw(figure, *sketch.arguments), note, extensions, BURMESE_FONT)
+    return draw(sketch, note, extensions, BURMESE_FONT)
 
 
 # The arguments hold all that is drawn, so an image needs no version.
@@ -80,6 +79,23 @@ STUDY_IMAGES = Derived(ACROSS_PROJECT + "figure", _draw)
 def images_of(
     subject: Campaign | Study, sketch: Sketch, options: Options, extensions: list[str]
 ) -> dict[str, bytes]:
+    kind, owner = _store_of(subject)
+    return kind.get(owner, sketch, footnote(subject, options), extensions)
+
+
+def images_of_all(
+    subject: Campaign | Study, sketches: Sequence[Sketch], options: Options
+) -> list[dict[str, bytes]]:
+    """Give each figure in every format. Those that are not kept are drawn on every core."""
+    kind, owner = _store_of(subject)
+    note, extensions = footnote(subject, options), list(IMAGE_TYPES)
+    missing = [sketch for sketch in sketches if not kind.is_kept(owner, sketch, note, extensions)]
+    draw_one = partial(draw, note=note, extensions=extensions, font=BURMESE_FONT)
+    for sketch, images in spread(draw_one, missing, len(missing), argument=tuple):
+        kind.keep(images, owner, sketch, note, extensions)
+    return [kind.get(owner, sketch, note, extensions) for sketch in sketches]
+
+
+def _store_of(subject: Campaign | Study) -> tuple[Derived[dict[str, bytes]], Campaign]:
     first, *others = as_study(subject).campaigns
-    kind = STUDY_IMAGES if others else IMAGES
-    return kind.get(first, sketch, footnote(subject, options), extensions)
+    return STUDY_IMAGES if others else IMAGES, first

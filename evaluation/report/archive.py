@@ -18,7 +18,7 @@ from evaluation.exports.mqm_tsv import write_mqm
 from evaluation.exports.options import OF_RESULTS, check_options
 from evaluation.exports.registry import Options, build_table, check_ready
 from evaluation.exports.zipping import Member, plain_names, zipped
-from evaluation.figures import catalogue, picking
+from evaluation.figures import catalogue, drawing, picking
 from evaluation.frames.studies import Study, as_study
 from evaluation.report.methods import methods
 from evaluation.report.page import Picture, report_page
@@ -26,6 +26,7 @@ from evaluation.scoring.freshness import current_metrics
 from evaluation.tables.columns import label_of
 from evaluation.tables.labels import datasets_of, provenance
 from ground import __version__
+from ground.cores import start_helpers
 from ground.errors import InputError
 from ground.tables import Table
 from ground.tables.writers import FORMATS
@@ -67,6 +68,7 @@ class _Report:
         if not self.rated:
             what = "campaign" if len(study.campaigns) == 1 else "study"
             raise InputError(f"The {what} “{study}” has no ratings yet.")
+        start_helpers(drawing.MODULES, most=len(catalogue.FIGURES))
         self.metrics = {dataset.id: current_metrics(dataset) for dataset in datasets_of(study)}
         offered = [offer.name for offer in offered_tables(study)]
         self.data_tables = [
@@ -155,14 +157,12 @@ class _Report:
             yield f"{folder}/mqm.tsv", write_mqm(campaign, with_comments=False)
 
     def _figures(self, pictures: list[Picture]) -> Iterator[Member]:
-        for path, picture, sketch in self._sketches():
-            if not sketch.is_empty:
-                images = catalogue.images_of(
-                    self.study, sketch, self.options, list(catalogue.IMAGE_TYPES)
-                )
-                pictures.append(picture._replace(svg=images["svg"]))
-                for extension, image in images.items():
-                    yield f"figures/{path}.{extension}", [image]
+        figures = [figure for figure in self._sketches() if not figure[2].is_empty]
+        drawn = catalogue.images_of_all(self.study, [each[2] for each in figures], self.options)
+        for (path, picture, _), images in zip(figures, drawn, strict=True):
+            pictures.append(picture._replace(svg=images["svg"]))
+            for extension, image in images.items():
+                yield f"figures/{path}.{extension}", [image]
 
     def _sketches(self) -> Iterator[tuple[str, Picture, picking.Sketch]]:
         @cache

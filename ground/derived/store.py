@@ -101,6 +101,11 @@ class Derived(Generic[T]):
     def is_kept(self, owner: Owner, *args: Any) -> bool:
         return self._look_up(owner, args)[1] is not None
 
+    def keep(self, value: T, owner: Owner, *args: Any) -> None:
+        """Keep a value that was computed elsewhere, unless the owner has changed since."""
+        with suppress(OSError, OperationalError):
+            self._keep(value, owner, owner.revision, args, self._version(owner, args))
+
     def prepare(self, owner: Owner, *args: Any) -> None:
         """Queue the job now if a page would have to wait for it."""
         if self.seconds(owner, *args) > waiting.SECONDS_IN_A_PAGE and not self.is_kept(
