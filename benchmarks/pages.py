@@ -13,11 +13,10 @@ import statistics
 import tempfile
 import time
 from collections import defaultdict
+from contextlib import closing
 from itertools import count, cycle
 from pathlib import Path
 from urllib.parse import parse_qs, urljoin, urlsplit
-
-import httpx
 
 from benchmarks.rig.crowd import answer_to
 from benchmarks.rig.studies import seed
@@ -138,11 +137,7 @@ def changes(site):
 
 def measure(name, site):
     site.env["DAING_GOOGLE_API_KEY"] = "never sent"
-    link = urlsplit(site.run("user", "reset", "researcher").stdout.strip()).path
-    with httpx.Client(base_url=site.start().url, follow_redirects=True, timeout=300) as browser:
-        browser.get(link)
-        form = dict.fromkeys(["password", "password_again"], "only for a benchmark")
-        browser.post(link, data={**form, "csrfmiddlewaretoken": browser.cookies["csrftoken"]})
+    with closing(site.start().browser()) as browser:
         wait_for(site.jobs_are_over, 900)
         times = defaultdict(list)
         for url, first, later, waited in crawl(site, browser):

@@ -11,7 +11,7 @@ from ground.jobs.workers import run_celery_worker
 def worker(concurrency: int, check: bool) -> None:
     """Run jobs that are announced through Redis."""
     if not settings.REDIS_URL:
-        raise InputError("A worker needs REDIS_URL. Without it, jobs run inside `daing serve`.")
+        raise InputError("A worker needs REDIS_URL. Without it, `daing serve` runs the jobs.")
     if check:
         from redis import Redis, RedisError
 

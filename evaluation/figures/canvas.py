@@ -70,7 +70,8 @@ def render(
             figure.set_figheight(figure.get_figheight() + 0.13 * len(lines))
             figure.supxlabel("\n".join(lines), x=0.01, ha="left", size=7, color=GREY)
         # Laid out once, so that every format shows the same and none depends on the others.
-        layout.execute(figure)
+        if figure.axes:
+            layout.execute(figure)
         figure.set_layout_engine(None)
         files = {extension: io.BytesIO() for extension in extensions}
         for extension, file in files.items():

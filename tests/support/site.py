@@ -169,3 +169,12 @@ class Site:
         token = self.run("user", "token", user).stdout.strip()
         headers = {"Authorization": f"Bearer {token}"}
         return httpx.Client(base_url=f"{self.url}/api/v1/", headers=headers, timeout=300)
+
+    def browser(self, user="researcher"):
+        """A client for pages, signed in with a new password."""
+        link = urlsplit(self.run("user", "reset", user).stdout.strip()).path
+        browser = httpx.Client(base_url=self.url, follow_redirects=True, timeout=300)
+        browser.get(link)
+        form = dict.fromkeys(["password", "password_again"], "only for this scratch site")
+        browser.post(link, data={**form, "csrfmiddlewaretoken": browser.cookies["csrftoken"]})
+        return browser
