@@ -21,6 +21,10 @@ LIMITS: dict[str, tuple[float, float]] = {
     "repeat_share": (0, 0.5),
     "join_cap": (0, 1000),
 }
+NOT_FOR_TRANSLATING = (
+    *("judges_per_item", "budget", "overlap", "control_share", "repeat_share"),
+    *("systems_per_screen", "passage_per_page", "prefill_from"),
+)
 
 
 def _check(campaign: Campaign) -> None:
@@ -43,9 +47,22 @@ def _check(campaign: Campaign) -> None:
         raise InputError("Write the tag as name:value, such as domain:news.")
 
 
+def _check_loop(campaign: Campaign) -> None:
+    if campaign.loop and not campaign.is_translating:
+        raise InputError("Only the preset “translate” takes the settings of a loop.")
+    corpus = campaign.loop.get("corpus")
+    if corpus and not campaign.pk and not campaign.project.datasets.filter(id=corpus).exists():
+        raise InputError("The corpus must be one of this project’s datasets.")
+    for name in NOT_FOR_TRANSLATING if campaign.is_translating else ():
+        if getattr(campaign, name) != getattr(Campaign(), name):
+            label = name.replace("_", " ").capitalize()
+            raise InputError(f"{label} cannot be set where judges write references.")
+
+
 def check_and_save(campaign: Campaign, *fields: str) -> None:
     """Save the named fields, or the whole campaign if none is named."""
     _check(campaign)
+    _check_loop(campaign)
     try:
         with transaction.atomic():
             campaign.save(update_fields=fields or None)

@@ -39,6 +39,15 @@ class Layout(TypedDict, total=False):
     """For each slot, these `Mark`s are on the screen when it opens."""
     altered_slot: int
     """In this slot a control shows its `altered_text`, a damaged copy of the next slot's text."""
+    writes: bool
+    """The judge is asked for a translation, and for nothing else."""
+    draft: int
+    """Its text is this draft, which is to be rated or written again."""
+
+
+def first_screen() -> Layout:
+    """A source that has yet to be translated is shown with an empty text."""
+    return {"writes": True, "texts": [""]}
 
 
 class SlotText(NamedTuple):
@@ -52,6 +61,7 @@ class ScreenText(NamedTuple):
     before: list[str]
     after: list[str]
     slots: list[SlotText]
+    writes: bool = False
 
 
 @dataclass(frozen=True)
@@ -150,4 +160,5 @@ def _screen(item: Item, texts: Texts) -> ScreenText:
         [texts.sources[each] for each in before],
         [texts.sources[each] for each in after],
         slots,
+        layout.get("writes", False),
     )

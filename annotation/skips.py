@@ -26,6 +26,8 @@ def screens_to_offer(
     `to_judge` leaves out the items that this judge has answered.
     """
     skips = _skips(campaign_id).filter(item__passage__isnull=False)
+    if to_judge:
+        skips = skips.exclude(item__passage__author=to_judge)
     if passage_ids is not None:
         skips = skips.filter(item__passage__in=passage_ids)
     wanted = seats_wanted(judges_per_item, "item__passage__")

@@ -184,7 +184,7 @@ def _write_reference(dataset: Dataset, change: Change, by: str) -> None:
             return
         rows.update(is_current=False)
         new |= {"variety": old.variety, "version": old.version + 1, "note": change.note}
-        new |= {"status": Reference.Status.CORRECTED}
+        new |= {"status": Reference.Status.CORRECTED, "origin": old.origin, "favours": old.favours}
         new |= {"reviewed_by": by, "reviewed_at": timezone.now()}
     Reference.objects.create(segment_id=change.segment, label=change.name, **new)
 

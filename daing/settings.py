@@ -185,6 +185,7 @@ JOB_HANDLERS = {
     "fetch": "corpora.fetching.jobs.run_fetch",
     "build-campaign": "annotation.campaigns.jobs.run_build",
     "next_round": "evaluation.rounds.run_next_round",
+    "drafts": "annotation.translating.advancing.run_following",
     "finish-erasing": "annotation.judges.erasing.run_finishing",
     "delete-campaign": "annotation.campaigns.jobs.run_deletion",
     "score": "evaluation.scoring.jobs.run_scoring",

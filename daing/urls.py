@@ -21,6 +21,7 @@ FEATURES = (
     "corpora.collecting",
     "corpora.findings",
     "annotation.campaigns",
+    "annotation.translating",
     "annotation.rubrics",
     "annotation.adjudication",
     "annotation.judges",

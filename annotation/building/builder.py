@@ -19,7 +19,7 @@ from annotation.building.planning import PlannedScreen, Planner
 from annotation.building.prefilling import Prefiller
 from annotation.changes import campaign_changed
 from annotation.models import Campaign, Candidate, Item, Passage
-from annotation.screens import SEGMENTS_PER_QUERY, neighbours_in, read_texts
+from annotation.screens import SEGMENTS_PER_QUERY, first_screen, neighbours_in, read_texts
 from annotation.seats import count_items, lock_work, recount_seats
 from corpora.corrections import last_correction
 from corpora.findings.checking import lock_dataset
@@ -141,7 +141,8 @@ class Builder:
 
     def _add_passages(self, passages: Sequence[NewPassage]) -> None:
         stored = self._screens_on([each for ids, _ in passages for each in ids])
-        plans = self._plan([{each: stored.get(each, []) for each in ids} for ids, _ in passages])
+        plan = self._plan_translating if self.campaign.is_translating else self._plan
+        plans = plan([{each: stored.get(each, []) for each in ids} for ids, _ in passages])
         with transaction.atomic():
             self._lock_and_check_unchanged()
             self._write_new_passages(plans, {n for n, (_, twice) in enumerate(passages) if twice})
@@ -184,6 +185,17 @@ class Builder:
         if self.prefiller:
             self.prefiller.fill([screen for plan in plans for screen in plan], planner.texts)
         return plans
+
+    def _plan_translating(self, passages: Sequence[StoredScreens]) -> list[list[PlannedScreen]]:
+        """Each segment gets one empty screen, and `annotation.translating` adds the later ones."""
+        planner = self._planner(passages)
+        return [
+            [
+                PlannedScreen(each, planner.surroundings[each] | first_screen())
+                for each in planner.texts.in_use(passage)
+            ]
+            for passage in passages
+        ]
 
     def _planner(self, passages: Sequence[StoredScreens]) -> Planner:
         surroundings = {

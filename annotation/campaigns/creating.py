@@ -52,7 +52,7 @@ def define_campaign(
     rubric = presets.preset_named(preset)
     texts = {
         "instructions": rubric.instructions,
-        "consent_text": presets.CONSENT_TEXT,
+        "consent_text": rubric.consent_text or presets.CONSENT_TEXT,
         "content_warning": rubric.content_warning or presets.CONTENT_WARNING,
     }
     campaign = Campaign(
@@ -78,13 +78,14 @@ def define_campaign(
     if campaign.aim == Campaign.Aim.BEST and not is_ordered:
         raise InputError("Finding the best system needs a score, and this protocol gives none.")
     if systems is None:
-        systems = dataset.systems.exclude(kind=System.Kind.REFERENCE)
+        machines = dataset.systems.exclude(kind=System.Kind.REFERENCE)
+        systems = [] if campaign.is_translating else machines
     check_and_save(campaign)
     for criterion in criteria:
         criterion.campaign = campaign
     Criterion.objects.bulk_create(criteria)
     enter_systems(campaign, list(systems), reference_as_system)
-    if campaign.systems.count() < 1 + campaign.is_ranking:
+    if campaign.systems.count() < 1 + campaign.is_ranking and not campaign.is_translating:
         raise InputError(
             "A ranking needs at least two systems."
             if campaign.is_ranking
@@ -95,6 +96,8 @@ def define_campaign(
 
 def enter_systems(campaign: Campaign, systems: Sequence[System], reference: bool | str) -> None:
     """Call this in a transaction, because it may refuse after it has written."""
+    if campaign.is_translating and (systems or reference):
+        raise InputError("This campaign’s judges write references, so it rates no system.")
     for system in systems:
         if system.dataset_id != campaign.dataset_id:
             raise InputError("Every system must belong to the campaign’s dataset.")
@@ -169,6 +172,8 @@ def _why_empty(campaign: Campaign) -> str:
         f"{system.name}: {system.translations.count():,}" for system in campaign.systems.all()
     )
     tagged = f" tagged {campaign.sample_tag}" if campaign.sample_tag else ""
+    if campaign.is_translating:
+        return f"There is nothing to translate: the dataset has no segment{tagged}."
     differing = ", in at least two different ways" if campaign.is_ranking else ""
     return (
         f"There is nothing to rate: no segment{tagged} has been translated by all of the chosen "

@@ -31,6 +31,7 @@ CLONED_FIELDS = (
     *("budget", "aim", "overlap"),
     *SCREEN_FIELDS,
     *SAMPLE_FIELDS,
+    "loop",
     *CAMPAIGN_TEXTS,
 )
 
@@ -178,7 +179,7 @@ def _build(campaign: Campaign, like: Campaign | None) -> None:
 
 def _is_quick(campaign: Campaign) -> bool:
     segments = campaign.dataset.segments.count()
-    translations = min(campaign.sample_size or segments, segments) * campaign.systems.count()
+    translations = min(campaign.sample_size or segments, segments) * (campaign.systems.count() or 1)
     translations = min(translations, campaign.budget or translations)
     return translations <= MOST_TRANSLATIONS_AT_ONCE and segments <= MOST_SEGMENTS_SAMPLED_AT_ONCE
 

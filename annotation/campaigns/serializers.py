@@ -3,10 +3,12 @@ from typing import Any
 from rest_framework import serializers
 
 from annotation.campaigns.changing import CHOSEN_STATES
+from annotation.drafts import Loop
 from annotation.fields import setting, switch, text
 from annotation.limits import LIMITS, MOST_PER_SCREEN
 from annotation.models import Campaign
 from annotation.rubrics.presets import DEFAULT_PRESET, PRESETS
+from annotation.rubrics.translating import REGISTERS
 from ground.jobs.api import JobSerializer
 from ground.web.inputs import Inputs, row_id
 
@@ -15,6 +17,32 @@ SCREEN_FIELDS = ("systems_per_screen", "marks_differences", "passage_per_page", 
 
 def _share(name: str, **about: Any) -> serializers.FloatField:
     return serializers.FloatField(min_value=0, max_value=LIMITS[name][1], required=False, **about)
+
+
+class LoopSerializer(Inputs):
+    register = serializers.ChoiceField(
+        list(REGISTERS),
+        help_text="Translators are asked for it, and literary and spoken Burmese are checked.",
+        allow_blank=True,
+        default="",
+    )
+    rounds = serializers.IntegerField(
+        help_text="The most translations of one segment, the first included.",
+        min_value=1,
+        max_value=10,
+        default=Loop().rounds,
+    )
+    pass_mark = serializers.IntegerField(
+        help_text="A translation that is rated lower, out of 100, is sent back.",
+        min_value=1,
+        max_value=100,
+        default=Loop().pass_mark,
+    )
+    corpus = row_id(
+        help_text="The dataset from which the perplexity check learns. Without it, all of them.",
+        allow_null=True,
+        default=None,
+    )
 
 
 class CampaignSerializer(serializers.ModelSerializer[Campaign]):
@@ -27,7 +55,7 @@ class CampaignSerializer(serializers.ModelSerializer[Campaign]):
             *("passage_length", "context_size", "control_share", "repeat_share"),
             *SCREEN_FIELDS,
             *("instructions", "consent_text", "content_warning", "burmese"),
-            *("imported_from", "is_carried_on", "is_simulated", "created_at"),
+            *("imported_from", "is_carried_on", "is_simulated", "created_at", "loop"),
         )
 
 
@@ -135,6 +163,7 @@ class NewCampaignSerializer(CampaignSystemsSerializer, CampaignTextsSerializer):
     context_size = setting("context_size", "Neighbouring sentences on each side")
     control_share = _share("control_share", help_text="Damaged copies that test the judges.")
     repeat_share = _share("repeat_share", help_text="Screens that are shown twice.")
+    loop = LoopSerializer(required=False, help_text="Only for the preset `translate`.")
     burmese = CampaignTextsSerializer(required=False)
 
 

@@ -6,6 +6,7 @@ from annotation.campaigns import changing, deleting, forms, growing, practice
 from annotation.campaigns.progress import CONTENTS, awaited_judges, progress_of
 from annotation.campaigns.serializers import CampaignSegmentsSerializer, CloneSerializer
 from annotation.fields import ConfirmationForm
+from annotation.kinds.post_edit import PostEdit
 from annotation.limits import refuse_if_imported
 from annotation.models import Campaign, Item
 from annotation.round_ends import has_rounds_to_come
@@ -49,6 +50,7 @@ def progress(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         "contents": contents,
         "preset": unchanged_preset(campaign),
         "criteria": campaign.criteria.all(),
+        "can_promote": work.answered and campaign.criteria.filter(kind=PostEdit.name).exists(),
         "segments_left_out": campaign.dataset.segments.count() - contents.segments,
         "systems": [
             (system, contents.segments_by_system.get(system.id, 0))

@@ -150,7 +150,7 @@ def _put_in_use(campaign: Campaign, screen: Screen, item: Item) -> None:
         item.kind, item.former_kind = item.former_kind, ""
         item.passage_id, item.former_passage_id = item.former_passage_id, None
         del item.layout["source"]
-    if screen.is_practice:
+    if not screen.valid:  # Practice items and drafts hold their own texts.
         return
     item.layout.pop("texts", None)
     if not campaign.is_only_imported:

@@ -10,6 +10,7 @@ from annotation.building.builder import Builder
 from annotation.changes import campaign_changed
 from annotation.corrections import items
 from annotation.corrections.items import Screen, Values
+from annotation.drafts import follow_drafts
 from annotation.models import Campaign, Item, Passage
 from annotation.seats import lock_work, recount_seats
 from corpora.changes import dataset_changed
@@ -138,6 +139,7 @@ def _correct_batch(dataset: Dataset, batch: list[Change], by: str, confirmed: in
         passages = _passages_of(screens)
         if passages and not campaign.is_only_imported:
             Builder(campaign, near=passages).offer_again(passages)
+        follow_drafts(campaign, passages)
         announce(campaign, [*filter(None, passages.values())])
         trim_to_budget(campaign)
     return lost

@@ -5,6 +5,7 @@ import time
 from django.db import transaction
 
 from annotation.changes import campaign_changed
+from annotation.drafts import follow_drafts, forget_drafts, segments_answered_by
 from annotation.judges.inviting import revoke_link
 from annotation.judges.managing import set_excluded
 from annotation.judges.signatures import remove_signatures
@@ -44,8 +45,11 @@ def erase_judge(judge: Judge, confirmation: str = "", *, keep_ratings: bool = Fa
             set_excluded(judge, True, "Being erased")
             release_seats(judge, finished_too=True)
             delete_rulings_on(judge)
+            forget_drafts(judge)
     if not keep_ratings:
+        segment_ids = list(segments_answered_by(judge))
         delete_in_batches(judge.judgements.all())
+        follow_drafts(judge.campaign, segment_ids)
         judge.delete()
     campaign_changed(judge.campaign)
     delete_upgrade_copies(made_since=joined_at)

@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.db.models import Q
 
+from annotation.drafts import follow_drafts, segments_answered_by
 from annotation.judges.inviting import checked_label
 from annotation.models import Judge
 from annotation.seats import lock_work, recount_seats, release_seats
@@ -25,6 +26,7 @@ def set_excluded(judge: Judge, is_excluded: bool, reason: str = "") -> None:
     judge.is_excluded, judge.exclusion_reason = is_excluded, reason.strip() if is_excluded else ""
     judge.save(update_fields=["is_excluded", "exclusion_reason"])
     recount_seats(judge.campaign, list(judge.assignments.values_list("passage", flat=True)))
+    follow_drafts(judge.campaign, segments_answered_by(judge))
 
 
 def passages_to_offer(judge: Judge) -> int:

@@ -6,6 +6,8 @@ from django.utils import timezone
 from corpora.models import Dataset, Segment, System
 from ground.accounts.models import Project
 
+TRANSLATE = "translate"
+
 
 class Campaign(models.Model):
     project_path = "project"
@@ -56,6 +58,10 @@ class Campaign(models.Model):
     """This many neighbouring sentences are shown on each side."""
     control_share = models.FloatField(default=0)
     repeat_share = models.FloatField(default=0)
+    loop = models.JSONField(default=dict)
+    """Where judges write references, this holds the settings of `annotation.drafts.Loop`."""
+    followed_up_to = models.BigIntegerField(default=0)
+    """That loop has acted on every judgement up to this id."""
     batches_built = models.PositiveIntegerField(default=0)
     """A batch of new items checks this count, to see if another was written in the meantime."""
     last_correction = models.BigIntegerField(default=0)
@@ -88,6 +94,10 @@ class Campaign(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_translating(self) -> bool:
+        return self.protocol == TRANSLATE
 
     @property
     def is_only_imported(self) -> bool:
@@ -138,6 +148,10 @@ class Passage(models.Model):
     round = models.PositiveSmallIntegerField(default=0)
     least_seats = models.PositiveSmallIntegerField(default=1)
     """It is 2 in the overlap, which two judges rate even where each item has only one."""
+    author = models.ForeignKey(
+        "Judge", models.SET_NULL, null=True, related_name="+", db_index=False
+    )
+    """This judge wrote the passage's translations, and so is never given it."""
     free_seats = models.PositiveSmallIntegerField()
     """The assignments imply this count. It is stored so that claiming never scans them."""
     size = models.PositiveIntegerField(default=0)

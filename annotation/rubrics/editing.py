@@ -87,6 +87,8 @@ def remove_criterion(criterion: Criterion) -> None:
     _refuse_if_in_use(campaign)
     if not campaign.criteria.exclude(id=criterion.id).filter(is_required=True).exists():
         raise InputError("A rubric needs at least one question that judges must answer.")
+    if campaign.is_translating and criterion.key in ("translation", "score"):
+        raise InputError("References cannot be made without a translation and its score.")
     _forget_expected_scores(criterion)
     if criterion.kind == Spans.name and campaign.prefills:
         raise InputError("This campaign’s errors are prefilled, so judges must be asked for them.")

@@ -12,8 +12,8 @@ from annotation.kinds.choice import Choice
 from annotation.kinds.post_edit import PostEdit
 from annotation.kinds.rank import Rank
 from annotation.kinds.spans import Spans
-from annotation.models import Campaign, Criterion
-from annotation.rubrics import harm, scales
+from annotation.models import TRANSLATE, Campaign, Criterion
+from annotation.rubrics import harm, scales, translating
 from ground.errors import InputError
 
 Fields = dict[str, Any]
@@ -27,8 +27,9 @@ class Preset:
     criteria: tuple[Fields, ...]
     is_ranking: bool = False
     systems_per_screen: int = 1
+    consent_text: str = ""
     content_warning: str = ""
-    """If it has one, it takes the place of the usual warning."""
+    """If it has either of these, that takes the place of the usual text."""
 
 
 CONSENT_TEXT = gettext_noop(
@@ -214,6 +215,13 @@ PRESETS = {
             "see. If it has no errors, choose nothing."
         ),
         (ERROR_TAG_CRITERION,),
+    ),
+    TRANSLATE: Preset(
+        "Make references",
+        "Judges translate the sources, and rate each other’s translations.",
+        translating.INSTRUCTIONS,
+        (translating.QUESTION, scales.OVERALL_SCORE, ERROR_TAG_CRITERION),
+        consent_text=translating.CONSENT_TEXT,
     ),
 }
 DEFAULT_PRESET = "afc5"

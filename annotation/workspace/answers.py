@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from annotation.kinds.base import Kind, Row, Shown
 from annotation.kinds.registry import kind_of
+from annotation.kinds.translation import OwnTranslation
 from annotation.models import Criterion
 from annotation.screens import ScreenText
 from ground.errors import InputError
@@ -20,14 +21,15 @@ def read_answers(
     answers: Sequence[Row], criteria: Sequence[Criterion], screen: ScreenText | None
 ) -> list[Row]:
     """Return rows for Answer, with any spans under "spans". Some kinds need no `screen`."""
-    kinds = {criterion.key: kind_of(criterion) for criterion in criteria}
+    writes = bool(screen and screen.writes)
+    kinds = {c.key: kind_of(c) for c in criteria if (c.kind == OwnTranslation.name) == writes}
     source = screen.source if screen else ""
     translations = [slot.text for slot in screen.slots] if screen else [""]
     found: dict[tuple[str, int], Row] = {}
     for answer in answers:
         key, slot = answer["criterion"], answer["slot"]
         if key not in kinds:
-            raise InputError(f"The rubric has no criterion “{key}”.")
+            raise InputError(f"This screen has no criterion “{key}”.")
         if slot >= len(translations):
             raise InputError(f"“slot” must be from 0 to {len(translations) - 1}.")
         if (key, slot) in found:

@@ -5,6 +5,7 @@ from typing import Any
 
 from annotation.models import Campaign, Judge
 from annotation.rubrics.wording import CAMPAIGN_TEXTS, campaign_text, worded
+from annotation.translating.reasons import loop_wording
 from annotation.workspace.answers import rubric_version
 from annotation.workspace.history import shows_references
 from corpora.text.languages import is_burmese
@@ -34,6 +35,7 @@ def briefing(judge: Judge) -> dict[str, Any]:
         "consent_stamp": consent_version(campaign),
         "shows_references": shows_references(campaign),
         "is_model_written": dataset.is_model_written,
+        "loop": loop_wording(campaign) if campaign.is_translating else None,
         "is_simulated": campaign.is_simulated,
         **{name: campaign_text(campaign, name) for name in CAMPAIGN_TEXTS},
     }

@@ -23,6 +23,7 @@ class Caller(NamedTuple):
     is_excluded: bool
     campaign_id: int
     state: str
+    protocol: str
     has_english_consent: bool
     burmese: str
     """The campaign's own Burmese texts, as JSON."""
@@ -48,7 +49,7 @@ def lock_caller(token: str) -> Caller:
         f"""
         SELECT j.id, j.claimed_up_to, j.judgements_received,
                j.consented_at IS NOT NULL, j.is_excluded,
-               c.id, c.state, c.consent_text <> '', CAST(c.burmese AS TEXT),
+               c.id, c.state, c.protocol, c.consent_text <> '', CAST(c.burmese AS TEXT),
                c.systems_per_screen, c.judges_per_item, d.source_language, d.target_language,
                c.last_correction, c.overlap, c.aim = 'best', c.settled_at IS NOT NULL,
                EXISTS (SELECT 1 FROM annotation_criterion

@@ -224,13 +224,13 @@ def _take(work: HeldWork, where: str, value: int, limit: int, *, skip_locked: bo
         SELECT p.id, p.position, {_UNANSWERED.format(passage="p.id")}
         FROM annotation_passage p
         WHERE p.campaign_id = %s AND p.free_seats > 0 AND {where}
-          AND {_NOT_SEATED.format(passage="p.id")}
+          AND COALESCE(p.author_id, 0) <> %s AND {_NOT_SEATED.format(passage="p.id")}
         ORDER BY p.position LIMIT %s {sql.locking("p", skip_locked=skip_locked)}
         """,
         judge_id,
         work.caller.campaign_id,
         value,
-        judge_id,
+        *[judge_id] * 2,
         limit,
     )
     if not found:
@@ -270,7 +270,7 @@ def _take_over_a_seat(work: HeldWork) -> bool:
           AND (SELECT COUNT(seat) FROM annotation_assignment WHERE passage_id = a.passage_id
                AND (finished_at IS NOT NULL OR lease_until >= %s))
               < (SELECT CASE WHEN least_seats > %s THEN least_seats ELSE %s END
-                 FROM annotation_passage WHERE id = a.passage_id)
+                 FROM annotation_passage WHERE id = a.passage_id AND COALESCE(author_id, 0) <> %s)
           AND {_NOT_SEATED.format(passage="a.passage_id")}
         ORDER BY a.id DESC LIMIT 1 {sql.locking("holder, a", skip_locked=True)}
         """,
@@ -278,7 +278,7 @@ def _take_over_a_seat(work: HeldWork) -> bool:
         caller.campaign_id,
         *[sql.moment(work.now)] * 2,
         *[caller.judges_per_item] * 2,
-        caller.judge_id,
+        *[caller.judge_id] * 2,
     )
     if not found:
         return False

@@ -69,7 +69,8 @@ def distressing_sources(judge: Judge) -> list[str]:
 def shows_references(campaign: Campaign) -> bool:
     """Never where a reference is rated blind: showing it would identify that system."""
     return (
-        not campaign.systems.filter(kind=System.Kind.REFERENCE).exists()
+        not campaign.is_translating
+        and not campaign.systems.filter(kind=System.Kind.REFERENCE).exists()
         and Reference.objects.filter(segment__dataset=campaign.dataset_id).exists()
     )
 

@@ -6,9 +6,10 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
+from annotation.drafts import follow_drafts
 from annotation.kinds.base import Row
 from annotation.kinds.registry import kind_of
-from annotation.models import Answer, Campaign, Criterion, Item, Judgement, Span
+from annotation.models import TRANSLATE, Answer, Campaign, Criterion, Item, Judgement, Span
 from annotation.screens import ScreenText, texts_of
 from annotation.workspace.answers import read_answers, rubric_version
 from annotation.workspace.caller import Caller
@@ -95,6 +96,8 @@ def save_judgements(caller: Caller, judgements: Sequence[Row], now: datetime) ->
 
     _store(rows, list(targets.values()))
     saved.count = len(rows)
+    if rows and caller.protocol == TRANSLATE:
+        follow_drafts(Campaign.objects.get(pk=caller.campaign_id))
     for receipt, key, replaces in conflicts:
         if settle(key, replaces):
             receipt["replaced_unseen"] = True

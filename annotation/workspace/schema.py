@@ -56,6 +56,12 @@ class ScreenSerializer(Shape):
     )
     page = s.IntegerField(required=False, help_text="A passage’s screens share a page by this.")
     row = s.IntegerField(required=False, help_text="The order on the page.")
+    writes = s.BooleanField(required=False, help_text="It asks only for a translation.")
+    reasons = s.ListField(
+        child=_texts(), required=False, help_text="Each fault of a draft, with any words at fault."
+    )
+    tags = s.ListField(child=s.CharField(), required=False, help_text="Its rater’s error tags.")
+    comment = s.CharField(required=False, help_text="Its rater’s comment.")
     practice = s.DictField(required=False, help_text="Feedback to show after the answer.")
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from annotation.campaigns.practice import feedback_for
 from annotation.models import Item
 from annotation.screens import prefilled_in, texts_of
+from annotation.translating.reasons import reasons_for
 from annotation.workspace.caller import Caller
 from annotation.workspace.ordering import in_rating_order
 from corpora.text.differences import distinctive
@@ -68,7 +69,12 @@ def screens_of(items: Sequence[Item], *, with_units: bool) -> dict[int, dict[str
         _add_layout(screen, item)
         if item.kind == Item.Kind.PRACTICE:
             screen["practice"] = feedback_for(item)
+        if shown.writes:
+            screen["writes"] = True
         screens[item.pk] = screen
+    if with_drafts := [item for item in items if "draft" in item.layout]:
+        for item_id, said in reasons_for(with_drafts).items():
+            screens[item_id] |= said
     return screens
 
 

@@ -11,6 +11,8 @@ LONG_SENTENCE = 60
 """This is about twelve English words. People and machines often agree on a shorter sentence."""
 SHORT_SENTENCE = 20
 """Below this, two good translations may have nothing in common."""
+NEAR_MACHINE = 0.9
+"""A translation that shares this much with a system's is that output, or a light edit of it."""
 SYSTEMS_AGREE = 0.5
 FAR = 0.4
 """A reference is far if it is under this share as like the systems as they are like each other."""
@@ -40,6 +42,20 @@ def check_against_systems(
                 f"but this is at most {nearest:.0%} like any of them."
             )
             yield "far-from-systems", Flag(detail)
+
+
+def check_near_machine(
+    source: CleanedText, translation: str, outputs: Mapping[str, str], language: str
+) -> Iterator[tuple[str, Flag]]:
+    if source.length < LONG_SENTENCE or not outputs:
+        return
+    own = _trigrams(_unspaced(translation, language))
+    nearness, name = max(
+        (_overlap(own, _trigrams(_unspaced(text, language))), name)
+        for name, text in outputs.items()
+    )
+    if nearness >= NEAR_MACHINE:
+        yield "near-machine", Flag(f"This is {nearness:.0%} like the output of {name}.")
 
 
 def _unspaced(text: str, language: str) -> str:

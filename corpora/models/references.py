@@ -22,10 +22,18 @@ class Reference(models.Model):
         CORRECTED = "corrected"
         EXCLUDED = "excluded"
 
+    class Origin(models.TextChoices):
+        UPLOADED = "", "Uploaded"
+        TRANSLATED = "translated", "Translated by a judge"
+        POST_EDIT = "post-edit", "Post-edit of a system’s output"
+
     segment = models.ForeignKey(Segment, models.CASCADE, related_name="references", db_index=False)
     label = models.CharField(max_length=200, default="reference")
     """Tells a segment's references apart: usually the column or file that it came from."""
     variety = models.CharField(max_length=50, blank=True)
+    origin = models.CharField(max_length=10, choices=Origin, blank=True)
+    favours = models.JSONField(default=list)
+    """A post-edit was made from the output of the systems with these ids."""
     version = models.PositiveIntegerField(default=1)
     is_current = models.BooleanField(default=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.UNREVIEWED)
@@ -53,7 +61,8 @@ class Reference(models.Model):
             ),
         ]
         indexes = [
-            models.Index(fields=["segment"], condition=~Q(status="unreviewed"), name="reviewed")
+            models.Index(fields=["segment"], condition=~Q(status="unreviewed"), name="reviewed"),
+            models.Index(fields=["segment"], condition=Q(origin="post-edit"), name="post_edits"),
         ]
 
 

@@ -34,6 +34,7 @@ class SegmentReferenceSerializer(serializers.Serializer[Any]):
     id = serializers.IntegerField(source="reference.pk")
     name = serializers.CharField(source="reference.label")
     variety = serializers.CharField(source="reference.variety")
+    origin = serializers.CharField(source="reference.origin")
     status = serializers.CharField(source="reference.status")
     text = serializers.CharField(source="reference.text")
     original = serializers.CharField(source="reference.original_text")

@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 from annotation.models import Campaign
 from corpora.models import Dataset
 from evaluation.exports.descriptions import Offer, offered_tables
-from evaluation.exports.downloads import TABLE_FORMATS, as_response, table_download
+from evaluation.exports.downloads import TABLE_FORMATS, TEST_SET, as_response, table_download
 from evaluation.exports.registry import CAMPAIGN_TABLES, DATASET_TABLES
 from evaluation.frames.options import CHOICES, OPTION_NAMES
 from ground.accounts.endpoints import endpoint, operation
@@ -62,12 +62,18 @@ def campaign_tables(campaign: Campaign) -> list[Offer]:
 
 
 @endpoint("GET", f"datasets/{{dataset_id}}/tables/{FILE_NAME}", "api-dataset-table", FileView)
-@operation(parameters=[one_of("table", DATASET_TABLES), one_of("format", FORMATS)], responses=FILE)
+@operation(
+    parameters=[one_of("table", DATASET_TABLES), one_of("format", [*FORMATS, TEST_SET])],
+    responses=FILE,
+)
 @read_page("datasets/{dataset_id}/export/" + FILE_NAME, "dataset-export")
 def dataset_table(
     request: HttpRequest, dataset: Dataset, table: str, format: str
 ) -> HttpResponseBase:
-    """Download a table. As JSON, it is a list with an object for each row."""
+    """Download a table. As JSON, it is a list with an object for each row.
+
+    `segments` also comes as `test-set`, which is an archive with a data card.
+    """
     return as_response(table_download(dataset, table, format, request.GET.dict()))
 
 

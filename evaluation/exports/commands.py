@@ -25,7 +25,7 @@ _BY_EXTENSION = {
     **{f".{format.extension}": name for name, format in FORMATS.items()},
     **{f".{name}": name for name in IMAGE_TYPES},
 }
-_NOT_TEXT = ("xlsx", "mt-metrics-eval", "pdf", "png")
+_NOT_TEXT = ("xlsx", "mt-metrics-eval", "test-set", "pdf", "png")
 
 table_options = named_values("A slice or a method, such as tag=domain:news or test=wmt.")
 campaign_option = click.option(

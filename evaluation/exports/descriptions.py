@@ -45,6 +45,7 @@ _OFFERS = [
     Offer("spans", "Error spans", "Each marked span, with its severity and penalty.", "spans"),
     Offer("prefilled", "Prefilled errors", "Which were kept, changed or removed.", "prefilling"),
     Offer("edits", "Post-edits", "Each translation beside its correction.", "text"),
+    Offer("drafts", "Drafts", "Each translation with its checks and its rating.", "translate"),
     Offer("comments", "Comments and skips", "Judges’ own words: read them before you publish."),
     Offer("judgements", "All submissions", "With controls, changes of mind and excluded judges."),
     Offer(

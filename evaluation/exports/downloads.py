@@ -13,16 +13,18 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from annotation.ratings import counted_answers
+from evaluation.exports.data_card import write_test_set
 from evaluation.exports.mqm_tsv import write_mqm
 from evaluation.exports.mt_metrics_eval import write_mt_metrics_eval
 from evaluation.exports.options import OF_RESULTS, check_options, check_table_options
 from evaluation.exports.registry import Options, build_table, check_ready
-from evaluation.tables.labels import Subject, campaigns_in
+from evaluation.tables.labels import Subject, campaigns_in, datasets_of
 from ground.errors import InputError
 from ground.tables.writers import FORMATS, format_named
 
 OTHER_TOOLS = {"mqm": "MQM TSV", "mt-metrics-eval": "mt-metrics-eval"}
-TABLE_FORMATS = [*FORMATS, *OTHER_TOOLS]
+TEST_SET = "test-set"
+TABLE_FORMATS = [*FORMATS, *OTHER_TOOLS, TEST_SET]
 
 
 class Download(NamedTuple):
@@ -37,6 +39,8 @@ def file_name(subject: Subject, what: str, extension: str) -> str:
 
 
 def table_download(subject: Subject, table: str, format_name: str, options: Options) -> Download:
+    if format_name == TEST_SET:
+        return _test_set(subject, table, options)
     is_of_campaign = bool(campaigns_in(subject))
     unrated = (each for each in campaigns_in(subject) if not counted_answers(each).exists())
     notes = [f"The campaign “{campaign}” has no ratings yet." for campaign in unrated]
@@ -50,6 +54,14 @@ def table_download(subject: Subject, table: str, format_name: str, options: Opti
     built = replace(built, notes=[*notes, *built.notes])
     name = file_name(subject, table, format.extension)
     return Download(name, format.content_type, format.write(built), built.notes)
+
+
+def _test_set(subject: Subject, table: str, options: Options) -> Download:
+    check_options(options, "a test set", ())
+    [dataset, *others] = datasets_of(subject)
+    if table != "segments" or others:
+        raise InputError("Only one dataset’s segments can be written as a test set.")
+    return Download(file_name(dataset, TEST_SET, "zip"), "application/zip", write_test_set(dataset))
 
 
 def _for_other_tool(subject: Subject, table: str, tool: str, options: Options) -> Download:

@@ -67,17 +67,18 @@ def build_table(subject: Subject, name: str, options: Options) -> Table:
     """A campaign also answers for its dataset's tables, and a study for its campaigns'."""
     check_ready(subject)
     known = name.lower().replace("_", "-")
-    for dataset in datasets_of(subject) if known in WITH_METRICS else ():
+    has_metrics = known in WITH_METRICS
+    for dataset in datasets_of(subject) if has_metrics else ():
         refresh_scores(dataset)
     if isinstance(subject, Study) and len(subject.campaigns) == 1:
         subject = subject.campaigns[0]
     if isinstance(subject, Study):
         if known in OF_STUDIES:
-            return labelled(OF_STUDIES[known](subject, options), subject)
+            return labelled(OF_STUDIES[known](subject, options), subject, has_metrics=has_metrics)
         return _stacked(subject, name, options, is_of_datasets=known not in CAMPAIGN_TABLES)
     for owner in (subject, *datasets_of(subject)):
         if known in tables_of(owner):
-            return labelled(tables_of(owner)[known](owner, options), owner)
+            return labelled(tables_of(owner)[known](owner, options), owner, has_metrics=has_metrics)
     if isinstance(subject, Dataset) and known in CAMPAIGN_TABLES:
         raise InputError(f"“{name}” is a table of a campaign, not of a dataset.")
     raise InputError(f"There is no table “{name}”. Choose from: {', '.join(tables_of(subject))}.")

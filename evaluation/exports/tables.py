@@ -14,6 +14,7 @@ from annotation.models import Campaign, Criterion
 from annotation.prefilling.outcomes import outcomes
 from annotation.ratings import exclusion_note
 from annotation.skips import uneven_segments
+from evaluation.exports.drafts import drafts_table
 from evaluation.exports.history import comments_table, judgements_table
 from evaluation.exports.rated import Rated, answer_cells, campaign_segments, plain_number, rated
 from evaluation.exports.withdrawn import withdrawn_table
@@ -212,6 +213,7 @@ CAMPAIGN_TABLES: dict[str, Callable[[Campaign, Options], Table]] = {
     "spans": spans_table,
     "prefilled": prefilled_table,
     "edits": edits_table,
+    "drafts": drafts_table,
     "comments": comments_table,
     "judgements": judgements_table,
     "withdrawn": withdrawn_table,

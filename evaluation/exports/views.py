@@ -59,7 +59,7 @@ def _offers(study: Study) -> dict[str, Any]:
         Offer(f"figure:{n}", kind.title, "") for n, kind in FIGURES.items() if n not in unwanted
     ]
     data = "Raw data", [table for table in tables if table.name in raw.CAMPAIGN_TABLES]
-    if not any(counted_answers(campaign).exists() for campaign in study.campaigns):
+    if not any(counted_answers(c).exists() for c in study.campaigns if not c.is_translating):
         return {"groups": [data]}
     criteria = list(Criterion.objects.filter(campaign__in=study.campaigns))
     tools = [MQM_TSV] * any(c.kind == Spans.name for c in criteria) + [MT_METRICS_EVAL]

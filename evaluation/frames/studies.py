@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from django.db.models import QuerySet
 
 from annotation.changes import count_judgements, ratings_versions
-from annotation.models import Campaign, Criterion
+from annotation.models import TRANSLATE, Campaign, Criterion
 from corpora.models import Dataset
 from evaluation.frames.loading import CAMPAIGN_FRAME
 from evaluation.models import DatasetMetric, Match, ScoringOptions
@@ -57,6 +57,7 @@ def as_study(subject: Campaign | Study) -> Study:
 
 def campaigns_of(project: Project) -> QuerySet[Campaign]:
     ready = project.campaigns.exclude(state__in=[Campaign.State.PREPARING, Campaign.State.DELETING])
+    ready = ready.exclude(protocol=TRANSLATE)
     return ready.filter(dataset__is_ready=True).select_related("dataset").order_by("id")
 
 

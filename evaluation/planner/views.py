@@ -31,5 +31,5 @@ def plan_campaign(request: HttpRequest, dataset: Dataset) -> HttpResponse:
                 design = {key: options[key] for key in options.keys() - PLANNING_ONLY}
                 campaign = start_campaign(dataset, **design | proposal.settings)
                 return redirect("campaign", campaign.id)
-    context = {"dataset": dataset, "form": form, "proposal": proposal, "plans": True}
+    context = {"dataset": dataset, "form": form, "proposal": proposal}
     return render(request, "planner/plan.html", context | protocol_cards())

@@ -11,6 +11,7 @@ from annotation.ratings import counted_answers, counted_spans, exclusion_note
 from annotation.rubrics.harm import HARM
 from annotation.rulings import rulings_of, values_in_force
 from annotation.skips import skips_note, uneven_segments
+from corpora.datasets.post_edits import favour_note
 from corpora.models import Dataset, Reference, System, Translation, set_aside_in
 from corpora.text.languages import language_name
 from evaluation.exports.rated import campaign_segments
@@ -345,6 +346,7 @@ def _metrics(
         where = f" for {language}" * (len(signed) > 1)
         yield f"The automatic metrics{where}, with their signatures, are {listed(own)}."
     yield f"Their intervals and tests come from a {bootstrap.METHOD}."
+    yield from dict.fromkeys(favour_note(campaign.dataset) for campaign in campaigns)
     for campaign in campaigns:
         yield _audit(campaign, "the campaign" if len(campaigns) == 1 else campaign.name)
 

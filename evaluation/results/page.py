@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 import numpy as np
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from annotation.kinds.registry import kind_of
@@ -23,7 +23,7 @@ from evaluation.results.grids import without
 from evaluation.scoring.jobs import request_scoring
 from evaluation.stats.arrays import count_distinct
 from evaluation.tables.columns import label_of
-from evaluation.tables.labels import provenance_sentence
+from evaluation.tables.labels import favour_notes, provenance_sentence
 from evaluation.tables.of_campaigns import select, table_of
 from ground.accounts.models import Project
 from ground.accounts.routes import read_page
@@ -135,6 +135,7 @@ class ResultsPage:
             "has_ratings": any(len(ratings) for ratings in frame.ratings.values()),
             "exclusion_note": frame.exclusion_note,
             "provenance": provenance_sentence(self.study),
+            "favour_note": favour_notes(self.study),
             # A table is downloaded with all its criteria, and a figure with the chosen one.
             "download_options": self.options(criterion=chosen * is_side_score),
             "figure_options": {"criterion": chosen},
@@ -193,6 +194,8 @@ def results_page(
 
     @read_page(f"campaigns/{{campaign_id}}/results/{address}", route_of(section, of_campaign=True))
     def of_campaign(request: HttpRequest, campaign: Campaign) -> HttpResponse:
+        if campaign.is_translating:
+            return redirect("campaign-test-set", campaign.id)
         return render(request, template, _of_campaign(request, campaign, section))
 
     @read_page(f"projects/{{project_id}}/overview/{address}", route_of(section, of_campaign=False))

@@ -7,6 +7,7 @@ from annotation.formats.exported import MODEL_ASSISTED, MODEL_WRITTEN, SIMULATED
 from annotation.models import Campaign
 from annotation.prefilling.sources import CHECKS
 from annotation.ratings import exclusions_of
+from corpora.datasets.post_edits import favour_note
 from corpora.models import Dataset
 from evaluation.frames.studies import Study, as_study
 from ground.phrases import listed
@@ -72,15 +73,20 @@ def prefill_warning(subject: Subject) -> str:
     )
 
 
-def labelled(table: Table, subject: Subject) -> Table:
+def favour_notes(subject: Subject) -> str:
+    return " ".join(filter(None, map(favour_note, datasets_of(subject))))
+
+
+def labelled(table: Table, subject: Subject, *, has_metrics: bool = False) -> Table:
     """CSV and JSON have no place for notes, so there the labels go on every row."""
     exclusions = exclusions_of(campaigns_in(subject))
-    cells = {"provenance": provenance(subject), "exclusions": exclusions}
+    favour = favour_notes(subject) if has_metrics else ""
+    cells = {"provenance": provenance(subject), "exclusions": exclusions, "favours": favour}
     present = {column.key for column in table.columns}
     cells = {key: text for key, text in cells.items() if text and key not in present}
     if not cells:
         return table
-    sentences = [*table.notes, exclusions, provenance_sentence(subject)]
+    sentences = [*table.notes, exclusions, favour, provenance_sentence(subject)]
     return replace(
         table.mapped(lambda row: {**row, **cells}),
         columns=[*table.columns, *(Column(key, key, for_readers=False) for key in cells)],

@@ -72,7 +72,9 @@ export function buildScreen(whole, answers, { hidesSource, onChange, page = [] }
   const isOnPage = page.length > 1;
   const isInColumns = config.side_by_side || isOnPage;
   const screen = without(new Set([...distressingSources(), ...(isOnPage ? page : [])]), whole);
-  const criteria = config.criteria.filter((each) => !hidesSource || each.is_asked_before_source);
+  const criteria = config.criteria
+    .filter((each) => kindOf(each).writes === screen.writes)
+    .filter((each) => !hidesSource || each.is_asked_before_source);
   const isOnlyQuestion = !criteria.some((each) => each.is_required && kindOf(each).needsAction);
   const source = sentence(screen.source, "source");
   const questions = [];
@@ -151,13 +153,14 @@ export function buildScreen(whole, answers, { hidesSource, onChange, page = [] }
   if (isInColumns) return { questions, nodes: layout.inColumns(screen, sourceCard, criteria, ask) };
   const [slot] = screen.slots;
   const translation = sentence(slot.text, "target");
-  const texts = [sourceCard, card(say("Translation"), "target", translation, slot)];
+  const texts = [sourceCard, !screen.writes && card(say("Translation"), "target", translation, slot)];
+  const notes = config.criteria.flatMap((each) => kindOf(each).notes?.(screen) ?? []);
   const asked = criteria.map((each) => ask(each, 0, translation));
   return {
     questions,
     nodes: [
       el("div", { class: isLong && sourceCard ? "texts long" : "texts", tabindex: -1 }, texts),
-      el("div", { class: "questions" }, asked),
+      el("div", { class: "questions" }, notes, asked),
     ],
   };
 }

@@ -83,7 +83,9 @@ export function showItem(item) {
   const refusal = refusalOf(item);
   byId("refusal").textContent = refusal ? refusalWords(refusal) : "";
   byId("earlier").hidden = !item.judgement || isFixable(refusal);
-  byId("keys-hint").textContent = kindOf(config.criteria[0]).keysHint;
+  byId("keys-hint").textContent = kindOf(
+    config.criteria.find((each) => kindOf(each).writes === item.screen.writes),
+  ).keysHint;
   form.dataset.item = item.key;
   // After a row is skipped, the rest of its page stays where it was.
   draw(sheets.length > 1 && before.includes(item.key) ? scrollY : 0);

@@ -18,6 +18,8 @@ import {
 const STATUSES = { sent: say("Sent"), unsent: say("Not sent yet"), refused: say("Refused") };
 
 const criterionOf = (key) => config.criteria.find((criterion) => criterion.key === key);
+const textOf = ({ screen, judgement }) =>
+  (screen.writes && judgement.answers[0]?.text) || screen.slots[0].text;
 const countOf = (given) => kindOf(criterionOf(given.criterion)).count(given);
 
 const shownSlots = (screen) => [...new Set(layout.slotsOf(screen))].filter((slot) => slot !== null);
@@ -60,7 +62,7 @@ export function drawAnswers(onOpen) {
         entry?.refusal && el("p", { class: "problem" }, refusalWords(entry.refusal)),
         isShown && [
           sentence(item.screen.source, "source", "neighbour"),
-          !config.side_by_side && sentence(item.screen.slots[0].text, "target", ""),
+          !config.side_by_side && sentence(textOf(item), "target", ""),
         ],
         el(
           "p",

@@ -57,7 +57,7 @@ VIEWERS = _names("""
     project-overview-reliability project-overview-scores project-overview-slices
     api-corrections api-segment-corrections dataset-corrections api-segment-differences
     api-study-figure api-study-matches api-study-report api-study-table api-study-tables
-    study-export study-figure study-report
+    study-export study-figure study-report api-drafts campaign-test-set
 """)
 
 # Closed to viewers.
@@ -65,6 +65,8 @@ EDITORS = _names("""
     api-campaign-plan campaign-plan
     api-job-dismiss job-dismiss
     api-rating-sheet api-reserve-work api-returned-files campaign-offline campaign-returned-files
+    api-draft-acceptance api-post-edit-references campaign-draft campaign-new-translate
+    campaign-post-edits
     api-review api-reviews review-remove segment-review
     api-campaign-clone api-campaign-judge-link api-campaign-judge-release api-campaign-rate-alone
     api-campaign-segments api-campaign-systems api-check api-collections api-criterion

@@ -10,7 +10,7 @@ from annotation.campaigns.creating import create_campaign
 from annotation.campaigns.practice import add_practice_item
 from annotation.corrections.texts import correct
 from annotation.judges.inviting import invite_judge, set_open_link
-from annotation.models import Answer, Judge, Judgement
+from annotation.models import Answer, Draft, Judge, Judgement
 from annotation.workspace.scripted import rate_all
 from corpora.changes import dataset_changed
 from corpora.corrections import Change
@@ -90,6 +90,8 @@ def build_study(project, owner, make_dataset, size=6):
     typed = {"dataset": MARKUP, "source_language": "my", "target_language": "en"}
     start_preview(upload := receive(project, typed, [file]))
     invitation = invitation_link(project, "viewer", MARKUP)
+    loop = create_campaign(dataset, f"Loop {size} {MARKUP}", preset="translate")
+    rate_all(invite_judge(loop), lambda item: {"translation": f"She bought 1 horse. {MARKUP}"})
     dataset_changed(dataset)
     run_due_jobs()
     cancel(job := enqueue("check", project, title=MARKUP, about=dataset))
@@ -105,6 +107,7 @@ def build_study(project, owner, make_dataset, size=6):
         "dataset_id": dataset.pk,
         "segment_id": first.pk,
         "answer_id": rating.pk,
+        "draft_id": Draft.objects.latest("pk").pk,
         "review_id": add_review(first, "tag", MARKUP, system=tagged, note=MARKUP, by=MARKUP).pk,
         "reference_id": Reference.objects.filter(segment__dataset=dataset).earliest("pk").pk,
         "system_id": collected.pk,
@@ -121,6 +124,11 @@ def build_study(project, owner, make_dataset, size=6):
         "table": "segments",
         "figure": "scores",
         "link": {"token": invitation.split("/")[2]},
+        **{
+            name: {"campaign_id": loop.pk}
+            for name in ("campaign-test-set", "campaign-draft", "api-drafts")
+        },
+        "api-draft-acceptance": {"campaign_id": loop.pk},
         "judge-join": {"token": campaign.join_token},
         **{name: {"format": "svg"} for name in ("campaign-figure", "api-campaign-figure")},
         **{name: {"format": "svg"} for name in ("study-figure", "api-study-figure")},

@@ -3,7 +3,8 @@
 // A kind's `widget({ criterion, name, answer, set, screen, slot })` returns its `nodes`, and calls
 // `set` with the answer's field, such as { value: 3 }, or with null. It may also return
 // `press(key)` for shortcuts, `problem()` for what stops the judge from moving on, and `doubt()`
-// for what they must confirm first.
+// for what they must confirm first. A kind that `writes` is asked alone, on the screens that say
+// so, and a kind's `notes(screen)` stand above every screen's questions.
 import { say } from "../dom.js";
 
 export const KINDS = {};

@@ -1,0 +1,21 @@
+"""A judge's own translation of the source. It is asked alone, on a screen that says `writes`."""
+
+from annotation.kinds.base import Kind, Row, Shown
+from annotation.kinds.post_edit import PostEdit
+
+
+class OwnTranslation(Kind):
+    name = "translate"
+    script = "translation"
+    field_name = PostEdit.field_name
+    field = PostEdit.field
+    needs_texts = True
+    has_score = has_stored_score = has_typed_score = False
+
+    def read(self, sent: str | None, shown: Shown) -> Row:
+        if not (sent and sent.strip()):
+            raise self.refusal("needs a text")
+        return {"text": sent.strip()}
+
+    def task(self) -> tuple[str, None]:
+        return "translated each source", None

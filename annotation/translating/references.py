@@ -1,0 +1,92 @@
+"""Make references of accepted translations, and of post-edits."""
+
+from itertools import count
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F
+
+from annotation.drafts import withdraw_references
+from annotation.kinds.post_edit import PostEdit
+from annotation.models import Answer, Campaign, Draft
+from annotation.ratings import counted_answers, systems_by_screen
+from annotation.translating.standing import drafts_of
+from corpora.changes import dataset_changed
+from corpora.findings.checking import lock_dataset
+from corpora.formats.headers import reference_label
+from corpora.models import Reference, System
+from ground.batching import batched
+from ground.errors import InputError
+
+
+def make_reference(draft: Draft, label: str, **fields: Any) -> None:
+    """Call it under `lock_dataset`, and call `dataset_changed` afterwards.
+
+    A reference that the segment already has under this label stays, and none is made.
+    """
+    answer = draft.answer
+    text = {"text": answer.text.strip(), "original_text": answer.original_text}
+    reference, is_new = Reference.objects.get_or_create(
+        text | fields, segment_id=answer.judgement.item.segment_id, label=label, is_current=True
+    )
+    if is_new:
+        draft.reference = reference
+        draft.save()
+
+
+def label_for(campaign: Campaign) -> str:
+    """A translation campaign keeps to one label, which no other reference had when it began."""
+    made = drafts_of(campaign).filter(reference__isnull=False)
+    if own := made.values_list("reference__label", flat=True).first():
+        return str(own)
+    others = Reference.objects.filter(segment__dataset=campaign.dataset_id)
+    taken = set(others.values_list("label", flat=True).distinct())
+    return next(label for label in map(reference_label, count(1)) if label not in taken)
+
+
+def promote_post_edits(campaign: Campaign, system: System) -> int:
+    """Make a reference of each segment's first post-edit of the system, and count them all.
+
+    Doing it again follows the edits that were added or changed since.
+    """
+    if not campaign.criteria.filter(kind=PostEdit.name):
+        raise InputError("This campaign does not ask for post-edits.")
+    answers = counted_answers(campaign).filter(
+        criterion__kind=PostEdit.name,
+        judgement__item__candidates__system=system,
+        judgement__item__candidates__slot=F("slot"),
+    )
+    first: dict[int, Answer] = {}
+    for answer in answers.select_related("judgement__item").order_by("judgement__judge", "id"):
+        if answer.text.strip():
+            first.setdefault(answer.judgement.item.segment_id, answer)
+    if not first:
+        raise InputError(f"No translation by {system.name} has been post-edited in this campaign.")
+    systems, label = systems_by_screen(campaign), f"post-edit of {system.name}"[:200]
+    made = drafts_of(campaign).filter(reference__isnull=False)
+    wanted = {answer.id for answer in first.values()}
+    outdated = set(made.filter(reference__label=label).values_list("answer", flat=True)) - wanted
+    for ids in batched(outdated, 500):
+        withdraw_post_edits(campaign, answer__in=ids)
+    for batch in batched(first.values(), 100):
+        with transaction.atomic():
+            lock_dataset(campaign.dataset)
+            done = set(made.filter(answer__in=batch).values_list("answer", flat=True))
+            for answer in (each for each in batch if each.id not in done):
+                make_reference(
+                    Draft.objects.filter(answer=answer).first() or Draft(answer=answer),
+                    label,
+                    origin=Reference.Origin.POST_EDIT,
+                    favours=systems[answer.judgement.item_id, answer.slot],
+                )
+            dataset_changed(campaign.dataset)
+    return len(first)
+
+
+@transaction.atomic
+def withdraw_post_edits(campaign: Campaign, **where: Any) -> int:
+    lock_dataset(campaign.dataset)
+    promoted = drafts_of(campaign).filter(reference__origin=Reference.Origin.POST_EDIT, **where)
+    if withdrawn := withdraw_references(promoted):
+        dataset_changed(campaign.dataset)
+    return withdrawn
