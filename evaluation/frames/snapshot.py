@@ -39,7 +39,7 @@ class Snapshot:
 
     @property
     def is_scored(self) -> bool:
-        """A dataset without text needs no scoring, though it may have imported scores."""
+        """A dataset without text has nothing to score."""
         return all(metric.is_current for metric in self.metrics) and (
             not self.dataset.has_text or self.options.inputs == self.inputs_of(Kind.POST_EDIT)
         )

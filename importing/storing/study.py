@@ -18,7 +18,6 @@ from corpora.changes import dataset_changed
 from corpora.datasets.deleting import erase_dataset
 from corpora.datasets.editing import MAX_NAME
 from corpora.models import Dataset
-from evaluation.frames.snapshot import take_snapshot
 from evaluation.scoring.external import scores_changed
 from ground.errors import InputError
 from importing.choices import Choices
@@ -111,9 +110,7 @@ class _PartWriter:
         dataset.refresh_from_db()
         if is_changed:
             dataset_changed(dataset, start_jobs=self._can_be_checked())
-        # Without text, the job is needed only to say that earlier scores still hold.
-        has_scores = any(scores.values for scores in self.part.scores)
-        if has_scores and (dataset.has_text or not take_snapshot(dataset).is_scored):
+        if any(scores.values for scores in self.part.scores):
             scores_changed(dataset)
 
     def give_up(self) -> None:

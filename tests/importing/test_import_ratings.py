@@ -215,3 +215,11 @@ def test_a_large_file_is_imported_by_a_job_that_removes_it(
     assert "Kept 3 of 3 rows" in page and "row 5: The score “y” is not a number" in page
     # The refused file waits for its reading to be corrected on the page.
     assert (len(stored()), len(list(upload_folder.glob("*/*")))) == (3, 1)
+
+
+def test_a_study_without_text_queues_no_scoring_job(load, researcher):
+    campaign = load(FIRST).campaign
+    load(FIRST + "3,C,Mya,1\n")
+    for page in (f"/campaigns/{campaign.pk}/results/", f"/datasets/{campaign.dataset_id}/metrics/"):
+        assert researcher.get(page).status_code == 200
+    assert not Job.objects.filter(kind="score").exists()
