@@ -29,6 +29,9 @@ SECONDS_BETWEEN_HEARTBEATS = 0.5
 IDLE_SECONDS = 60
 """A helper that gets no work for this long ends, and so gives its memory back."""
 
+beside_a_server = threading.Event()
+"""Once this is set, new helpers run at a low priority, so that pages and ratings come first."""
+
 _of_thread = threading.local()
 
 
@@ -125,7 +128,7 @@ def _call_helper(function: Callable[[T], R], task: T) -> R:
     for _ in range(2):  # The helper may have been killed, or have ended for lack of work.
         try:
             if getattr(_of_thread, "helper", None) is None:
-                _of_thread.helper = Child(_help, is_helper=True)
+                _of_thread.helper = Child(_help, beside_a_server.is_set(), is_helper=True)
             _of_thread.helper.pipe.send((function, task))
             results: list[R] = _of_thread.helper.pipe.recv()
         except (EOFError, OSError):
@@ -138,14 +141,9 @@ def _call_helper(function: Callable[[T], R], task: T) -> R:
     return function(task)
 
 
-def _help(pipe: Any) -> None:
-    if sys.platform == "win32":
-        import ctypes
-
-        this_process, below_normal = ctypes.c_void_p(-1), 0x4000
-        ctypes.windll.kernel32.SetPriorityClass(this_process, below_normal)
-    else:
-        os.nice(10)  # Pages and ratings come first.
+def _help(pipe: Any, gives_way: bool) -> None:
+    if gives_way:
+        _lower_priority()
     # Each helper has one core, so NumPy's own threads would only get in the way.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     threading.Thread(target=_end_with_parent, daemon=True).start()
@@ -156,6 +154,16 @@ def _help(pipe: Any) -> None:
             with suppress(Exception):
                 results.append(function(task))
             pipe.send(results)
+
+
+def _lower_priority() -> None:
+    if sys.platform == "win32":
+        import ctypes
+
+        this_process, below_normal = ctypes.c_void_p(-1), 0x4000
+        ctypes.windll.kernel32.SetPriorityClass(this_process, below_normal)
+    else:
+        os.nice(10)
 
 
 def _end_with_parent() -> None:

@@ -11,7 +11,7 @@ from django.conf import settings
 from django.db import DatabaseError, InterfaceError, connection
 from django.utils import timezone
 
-from ground.cores import Child
+from ground.cores import Child, beside_a_server
 from ground.jobs.broker import RUN_JOB_TASK, announce, celery_app, work_is_waiting
 from ground.jobs.models import Job
 from ground.jobs.process import run_jobs_for_server
@@ -67,6 +67,7 @@ def jobs_in_another_process() -> Iterator[None]:
 
 
 def jobs_in_this_process() -> AbstractContextManager[None]:
+    beside_a_server.set()
     return _in_threads(run_due_jobs, LOCAL_THREADS)
 
 
@@ -93,6 +94,7 @@ def run_celery_worker(concurrency: int) -> None:
                 for waiting in due_jobs().exclude(lane="").values_list("pk", flat=True):
                     announce(waiting)
 
+    beside_a_server.set()
     app = celery_app()
     app.task(name=RUN_JOB_TASK)(run_announced_job)
     signals.worker_shutting_down.connect(lambda **_: shutting_down.set(), weak=False)
