@@ -23,6 +23,8 @@ from ground.errors import InputError
 from ground.tables.writers.workbook import BURMESE_FONT, write_cell
 
 LONGEST_LIST = 11
+LINE_POINTS, TALLEST_ROW = 22, 409
+INSTRUCTIONS_WIDTH = 100
 
 Words = dict[str, Any]
 
@@ -127,8 +129,8 @@ def _write_ratings(
             f"{_('Skip')}\n{layout.SKIP}", 14, "typed", {"validate": "list", "source": reasons}
         ),
         _Column(f"{_('Comment')}\n{layout.COMMENT}", 24, "typed"),
-        _Column(_("Sentences before"), 70, "aside"),
-        _Column(_("Sentences after"), 70, "aside"),
+        _Column(_("Sentences before"), 90, "aside"),
+        _Column(_("Sentences after"), 90, "aside"),
         _Column(layout.CODE, 18, "aside"),
     ]
     for place, column in enumerate(columns):
@@ -140,9 +142,18 @@ def _write_ratings(
             write_cell(sheet, line, place, row[place], style)
         if column.validation:
             sheet.data_validation(1, place, len(rows), place, column.validation)
+    widths = [column.width for column in columns]
+    for line, cells in enumerate([[column.header for column in columns], *rows]):
+        sheet.set_row(line, max(map(_height, cells, widths)))
     sheet.freeze_panes(1, 0)
     # Sorting from a header's button moves whole rows.
     sheet.autofilter(0, 0, len(rows), len(columns) - 1)
+
+
+def _height(cell: object, width: int) -> int:
+    """Estimate generously, since LibreOffice does not fit rows to their text on opening."""
+    lines = sum(1 + int(1.2 * len(line)) // width for line in str(cell or "").split("\n"))
+    return min(LINE_POINTS * lines, TALLEST_ROW)
 
 
 def _title(scale: Words) -> str:
@@ -180,9 +191,10 @@ def _write_instructions(sheet: Any, styles: Words, judge: Judge, words: Words) -
         ]
     ]
     lines += [(_("Why are you skipping it?"), "heading"), *((each, "text") for each in reasons)]
-    sheet.set_column(0, 0, 110)
+    sheet.set_column(0, 0, INSTRUCTIONS_WIDTH)
     sheet.hide_gridlines(2)
     for line, (text, style) in enumerate(lines):
+        sheet.set_row(line, _height(text, INSTRUCTIONS_WIDTH))
         write_cell(sheet, line, 0, text, styles[style])
     return f"='{sheet.name}'!$A${len(lines) - len(reasons) + 1}:$A${len(lines)}"
 
@@ -197,6 +209,7 @@ def _sections(judge: Judge, words: Words) -> Iterator[list[str]]:
             "can send a part, and send it again with more answers or with changes. Do not change "
             "the other cells, and sort only whole rows. This file is yours alone."
         ),
+        _("If a text is cut off, make its row taller."),
         _("Rows with the same number belong together, so answer all of them.")
         * (judge.campaign.systems_per_screen > 1),
         words["content_warning"],

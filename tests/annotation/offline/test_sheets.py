@@ -49,6 +49,7 @@ def test_a_sheet_is_blind_shuffled_and_explains_itself(make_campaign, api):
     sheet = Sheet(data)
     assert len(sheet.rows) == campaign.items.exclude(kind="practice").count()
     assert len({text[-2] for text in sheet.column("#translation")[::3]}) > 1
+    assert sheet.tab.row_dimensions[1].height > 40
     assert sheet.tab.data_validations.dataValidation[0].formula1.startswith('"1,2,3,4,5')
     assert sheet_for(invite_judge(make_campaign(1))).tab["B1"].value.startswith("မူရင်း")
 
