@@ -23,7 +23,8 @@ from ground.errors import InputError
 from ground.tables.writers.workbook import BURMESE_FONT, write_cell
 
 LONGEST_LIST = 11
-LINE_POINTS, TALLEST_ROW = 22, 409
+LINE_POINTS, TALLEST_ROW = 20, 409
+ASIDE_SCALE = 0.6
 INSTRUCTIONS_WIDTH = 100
 
 Words = dict[str, Any]
@@ -142,9 +143,12 @@ def _write_ratings(
             write_cell(sheet, line, place, row[place], style)
         if column.validation:
             sheet.data_validation(1, place, len(rows), place, column.validation)
-    widths = [column.width for column in columns]
     for line, cells in enumerate([[column.header for column in columns], *rows]):
-        sheet.set_row(line, max(map(_height, cells, widths)))
+        heights = (
+            _height(cell, column.width) * (ASIDE_SCALE if column.style == "aside" else 1)
+            for cell, column in zip(cells, columns, strict=True)
+        )
+        sheet.set_row(line, max(heights))
     sheet.freeze_panes(1, 0)
     # Sorting from a header's button moves whole rows.
     sheet.autofilter(0, 0, len(rows), len(columns) - 1)

@@ -11,6 +11,5 @@ export function saveAnswerFile() {
   const body = JSON.stringify({ campaign, judge: pseudonym, ...consent(), judgements });
   // Phones refuse to send an unknown type of file by Bluetooth.
   const file = new Blob([`Daing answers ${sign(token, body)}\n${body}`], { type: "text/plain" });
-  const download = `daing-${campaign}-${pseudonym}-${judgements.length}.txt`;
-  el("a", { href: URL.createObjectURL(file), download }).click();
+  el("a", { href: URL.createObjectURL(file), download: `${pseudonym}.txt` }).click();
 }

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from annotation.judges.inviting import renew_link, revoke_link
 from annotation.models import Answer, Assignment, Campaign, Judgement
+from annotation.offline.reserving import reserve_work
 from annotation.workspace import syncing
 
 
@@ -117,6 +118,15 @@ def test_work_kept_for_weeks_comes_in_parts_and_stays_the_judges(
     assert len(other.finish()) == 3
     monkeypatch.setattr(timezone, "now", lambda: now + timedelta(days=31))
     assert len(other.finish()) == 9
+
+
+def test_a_phone_fetches_all_the_work_that_was_kept_for_it(
+    make_campaign, workspace_for, monkeypatch
+):
+    monkeypatch.setattr(syncing, "MAX_WANTED", 3)
+    workspace = workspace_for(make_campaign(6, preset="da"))
+    reserve_work(workspace.judge, 18)
+    workspace.start().wait_until_holding(18)
 
 
 def test_a_page_with_no_server_and_no_web_crypto_saves_a_file(
