@@ -12,6 +12,8 @@ from corpora.datasets.editing import MAX_NAME
 from corpora.formats import limits
 from corpora.models import Dataset
 from corpora.text.languages import normalise_language
+from evaluation.metric_pages.forms import tokeniser_field
+from evaluation.metrics.options import available_tokeniser
 from ground.errors import InputError
 from ground.web.inputs import Inputs, optional_text
 from importing.reading.options import (
@@ -40,6 +42,7 @@ class Choices(ReadOptions):
     origin: str = ""
     licence: str = ""
     seen_in_training: str = ""
+    tokeniser: str = ""
     system: str = ""
     version: str = ""
     higher_is_better: bool = False
@@ -137,6 +140,8 @@ class ChoicesSerializer(Inputs):
         "The metric uses no references", "Its scores then outlast a correction to a reference."
     )
 
+    tokeniser = tokeniser_field(required=False)
+
     origin = _text("Where the text comes from", "", limits.MAX_CHARACTERS, metavar="TEXT")
     licence = _text("The text’s licence", metavar="TEXT")
     seen_in_training = _one_of(
@@ -153,6 +158,7 @@ def choices_from(typed: Mapping[str, Any]) -> Choices:
     }
     parsers: dict[str, Any] = {
         "scale": parse_scale,
+        "tokeniser": available_tokeniser,
         "weights": parse_weights,
         "source_language": normalise_language,
         "target_language": normalise_language,

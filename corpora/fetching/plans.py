@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
-import httpx
 from django.db.models import Max
 from django.utils import timezone
 
@@ -18,6 +17,7 @@ from corpora.fetching.accounts import (
 )
 from corpora.fetching.examples import draw_examples, require_unscored
 from corpora.models import Dataset, Fetch, System
+from corpora.providers.addresses import host_of
 from corpora.providers.base import Provider, Source
 from corpora.providers.options import Option, parse_options
 from corpora.providers.registry import PROVIDERS, WEB_PROVIDERS
@@ -43,7 +43,7 @@ class CostEstimate:
     def of(cls, provider: Provider, sources: Sequence[Source], segments: int) -> "CostEstimate":
         return cls(
             service=provider.label,
-            destination=httpx.URL(provider.url).netloc.decode(),
+            destination=host_of(provider.url),
             segments=segments,
             texts=len(sources),
             characters=sum(map(provider.characters, sources)),

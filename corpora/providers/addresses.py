@@ -3,11 +3,13 @@
 import ipaddress
 import socket
 from ipaddress import IPv4Address, IPv6Address
-
-import httpx
+from typing import TYPE_CHECKING
 
 from corpora.providers.failures import Stop, Temporary
 from ground.errors import InputError
+
+if TYPE_CHECKING:
+    import httpx
 
 NAT64 = ipaddress.ip_network("64:ff9b::/96")
 # Cloud hosts hand out credentials here. Most do so on a link-local address, refused as a class.
@@ -16,6 +18,8 @@ METADATA = {ipaddress.ip_address(a) for a in ("fd00:ec2::254", "100.100.100.200"
 
 def parse_address(text: str) -> str:
     """Return the address in its usual form. Errors do not quote it, since it may hold a key."""
+    import httpx
+
     try:
         url = httpx.URL(text.strip())
         is_web = url.scheme in ("http", "https") and url.host and 0 < (url.port or 80) < 65536
@@ -31,6 +35,12 @@ def parse_address(text: str) -> str:
     return str(url).rstrip("/")
 
 
+def host_of(address: str) -> str:
+    import httpx
+
+    return httpx.URL(address).netloc.decode()
+
+
 def is_allowed(address: str, *, allow_private: bool) -> bool:
     ip = _unwrap(ipaddress.ip_address(address))
     if ip.is_link_local or ip.is_multicast or ip.is_unspecified or ip in METADATA:
@@ -39,7 +49,7 @@ def is_allowed(address: str, *, allow_private: bool) -> bool:
     return allow_private or (ip.is_global and not ip.is_reserved and not is_site_local)
 
 
-def resolve(url: httpx.URL, *, allow_private: bool) -> list[str]:
+def resolve(url: "httpx.URL", *, allow_private: bool) -> list[str]:
     """Return the host's checked addresses. Connect to these, since the name's answer may change."""
     try:
         found = socket.getaddrinfo(url.raw_host, None, type=socket.SOCK_STREAM)

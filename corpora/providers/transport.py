@@ -9,12 +9,13 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from email.utils import mktime_tz, parsedate_tz
 from functools import cached_property
-from typing import Any
-
-import httpx
+from typing import TYPE_CHECKING, Any
 
 from corpora.providers.addresses import resolve
 from corpora.providers.failures import Stop, Temporary
+
+if TYPE_CHECKING:  # It is slow to load, and most commands send nothing.
+    import httpx
 
 MAX_REPLY_BYTES = 5_000_000
 CONNECT_SECONDS = 10
@@ -37,7 +38,7 @@ class Connection:
 @dataclass(frozen=True)
 class Reply:
     status: int
-    headers: httpx.Headers
+    headers: "httpx.Headers"
     body: Any
     """The body is None where it is empty or not JSON."""
 
@@ -89,7 +90,9 @@ class Transport:
         self.timeout = timeout
 
     @cached_property
-    def _client(self) -> httpx.Client:
+    def _client(self) -> "httpx.Client":
+        import httpx
+
         return httpx.Client(
             timeout=httpx.Timeout(self.timeout, connect=CONNECT_SECONDS),
             follow_redirects=False,
@@ -104,6 +107,8 @@ class Transport:
 
     def send(self, address: str, headers: Mapping[str, str], body: object = None) -> Reply:
         """POST the body, or GET if there is none."""
+        import httpx
+
         url = httpx.URL(address)
         if not all(re.fullmatch(r"[ -~]*", value) for value in headers.values()):
             raise Stop("The key or region holds a character that none has. Enter it again.")
@@ -132,12 +137,14 @@ class Transport:
                 raise Temporary(f"The connection to {url.host} broke.") from None
         raise Temporary(f"Could not connect to {url.host}.")
 
-    def _hosts(self, url: httpx.URL) -> list[str]:
+    def _hosts(self, url: "httpx.URL") -> list[str]:
         if self.connection.is_typed:
             return resolve(url, allow_private=self.connection.allow_private)
         return [url.host]
 
-    def _exchange(self, request: httpx.Request) -> Reply:
+    def _exchange(self, request: "httpx.Request") -> Reply:
+        import httpx
+
         deadline = time.monotonic() + self.timeout
         content = bytearray()
         with closing(self._client.send(request, stream=True)) as response:

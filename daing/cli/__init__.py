@@ -1,35 +1,35 @@
+import gc
 import io
 import os
 import sys
 from collections.abc import Callable
 from functools import wraps
+from pkgutil import resolve_name
 from typing import Any
 
 import click
-import django
-from django.db import OperationalError
-from django.utils.module_loading import import_string
 
 from ground import __version__
 from ground.errors import InputError
 
 COMMANDS = {
-    "serve": "daing.cli.serve.serve",
-    "worker": "daing.cli.worker.worker",
-    "user": "ground.accounts.commands.user",
-    "import-study": "importing.commands.import_study",
-    "import": "importing.commands.import_dataset",
-    "import-ratings": "importing.commands.import_ratings",
-    "import-scores": "importing.commands.import_scores",
-    "translate": "corpora.fetching.commands.translate",
-    "campaign": "evaluation.planner.commands.campaign",
-    "export": "evaluation.exports.commands.export",
-    "report": "evaluation.report.commands.report",
-    "score": "evaluation.metric_pages.commands.score",
-    "backup": "daing.archive.commands.backup",
-    "restore": "daing.archive.commands.restore",
+    "serve": ("daing.cli.serve.serve", "Start the web server."),
+    "worker": ("daing.cli.worker.worker", "Run jobs that are announced through Redis."),
+    "user": ("ground.accounts.commands.user", "Manage researchers' accounts."),
+    "import-study": ("importing.commands.import_study", "Import texts and ratings together."),
+    "import": ("importing.commands.import_dataset", "Import a dataset, or add to one."),
+    "import-ratings": ("importing.commands.import_ratings", "Import ratings."),
+    "import-scores": ("importing.commands.import_scores", "Import a metric's scores."),
+    "translate": ("corpora.fetching.commands.translate", "Fetch translations from a service."),
+    "campaign": ("evaluation.planner.commands.campaign", "Start a campaign."),
+    "export": ("evaluation.exports.commands.export", "Write a table or a figure."),
+    "report": ("evaluation.report.commands.report", "Write a report."),
+    "score": ("evaluation.metric_pages.commands.score", "Score a file of translations."),
+    "backup": ("daing.archive.commands.backup", "Write everything to one archive."),
+    "restore": ("daing.archive.commands.restore", "Load an archive into an empty database."),
 }
-WITHOUT_DATABASE = {"score"}
+"""Each command has its summary here, so that listing them loads none."""
+WITHOUT_DJANGO = {"score"}
 
 
 class Commands(click.Group):
@@ -38,14 +38,20 @@ class Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
         if name in COMMANDS and name not in self.commands:
             os.environ["DJANGO_SETTINGS_MODULE"] = "daing.settings"
-            django.setup()
-            command: click.Command = import_string(COMMANDS[name])
-            if command.callback and name not in WITHOUT_DATABASE:
-                command.callback = _with_database(command.callback)
-            self.add_command(command, name)
+            # Loading makes many objects and no garbage, so collecting would only cost time.
+            gc.disable()
+            try:
+                self.add_command(_load(name), name)
+            finally:
+                gc.freeze()
+                gc.enable()
         return self.commands.get(name)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -53,13 +59,28 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except InputError as error:
             raise click.ClickException(str(error)) from None
-        except OperationalError as error:
-            raise click.ClickException(f"The database cannot be used: {error}".strip()) from None
-        except BrokenPipeError:
+        except (BrokenPipeError, click.exceptions.Exit):
             raise
         except OSError as error:
             place = f"{error.filename}: " if error.filename else ""
             raise click.ClickException(f"{place}{error.strerror or error}") from None
+        except Exception as error:
+            from django.db import OperationalError
+
+            if not isinstance(error, OperationalError):
+                raise
+            raise click.ClickException(f"The database cannot be used: {error}".strip()) from None
+
+
+def _load(name: str) -> click.Command:
+    if name not in WITHOUT_DJANGO:
+        import django
+
+        django.setup()
+    command: click.Command = resolve_name(":".join(COMMANDS[name][0].rsplit(".", 1)))
+    if command.callback and name not in WITHOUT_DJANGO:
+        command.callback = _with_database(command.callback)
+    return command
 
 
 def _with_database(callback: Callable[..., Any]) -> Callable[..., Any]:

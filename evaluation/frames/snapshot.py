@@ -69,8 +69,13 @@ def take_snapshot(dataset: Dataset) -> Snapshot:
 
 
 def settings_of(dataset: Dataset) -> Settings:
-    beta, source = _options_of(dataset).chrf_beta, dataset.source_language
-    return Settings(dataset.target_language, chrf_beta=beta, source_language=source)
+    options = _options_of(dataset)
+    return Settings(
+        dataset.target_language,
+        chrf_beta=options.chrf_beta,
+        source_language=dataset.source_language,
+        tokeniser=options.tokeniser,
+    )
 
 
 def _options_of(dataset: Dataset) -> ScoringOptions:

@@ -19,7 +19,7 @@ from evaluation.scoring.external import remove_metric, scores_changed
 from evaluation.scoring.files import score_files
 from evaluation.scoring.jobs import start_learning
 from evaluation.scoring.learning import find_teacher
-from evaluation.scoring.options import LONGEST_VARIETY, label_varieties, set_chrf_beta
+from evaluation.scoring.options import LONGEST_VARIETY, label_varieties, set_scoring_options
 from evaluation.scoring.terms import save_terms
 from ground.accounts.endpoints import Given, UploadView, endpoint, operation, resource
 from ground.jobs.api import JobSerializer
@@ -59,7 +59,8 @@ class Scoring(APIView):
 
     @operation(request=ScoringSerializer, responses=ScoringSerializer)
     def put(self, dataset: Dataset, given: Given) -> Snapshot:
-        set_chrf_beta(dataset, given["options"]["chrf_beta"])
+        """Change the options that are given, and keep the others."""
+        set_scoring_options(dataset, **given.get("options", {}))
         return take_snapshot(dataset)
 
     @operation(responses={202: JobSerializer})
@@ -108,7 +109,7 @@ def score_uploads(given: Given) -> dict[str, Any]:
     table = score_files(
         input_file(given["translation"]),
         [input_file(upload) for upload in given["reference"]],
-        Settings(given["to"], given["raw"], given["beta"]),
+        Settings(given["to"], given["raw"], given["beta"], tokeniser=given["tokeniser"]),
         given["metric"],
         while_waiting=True,
     )

@@ -1,3 +1,5 @@
+"""`daing score` starts without Django, which takes longer to load than a file takes to score."""
+
 import csv
 import sys
 from contextlib import ExitStack, closing
@@ -6,18 +8,16 @@ from pathlib import Path
 
 import click
 
-from corpora.fetching.accounts import operator_connection
-from corpora.fetching.commands import ask_to_send
-from corpora.fetching.plans import CostEstimate
 from corpora.formats.files import InputFile
 from corpora.text.languages import normalise_language
-from evaluation.metric_pages.forms import ScoreFilesSerializer
 from evaluation.metrics.base import Sample, Scorer, Settings
 from evaluation.metrics.model_judge import TASKS, JudgeScorer, question
+from evaluation.metrics.options import BETA_HELP, LARGEST_BETA, RAW_HELP, TOKENISER_HELP, TOKENISERS
 from evaluation.metrics.registry import REFERENCE_METRICS, SOURCE_METRICS
 from evaluation.scoring.files import COLUMNS, score_files
 from ground.errors import InputError
-from ground.web.inputs import EXISTING_FILE, command_options
+
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 class Command(click.Command):
@@ -36,7 +36,15 @@ class Command(click.Command):
 @click.option(
     "--reference", "references", type=EXISTING_FILE, multiple=True, help="One or more files."
 )
-@command_options(ScoreFilesSerializer, only="translation to raw beta")
+@click.option("--translation", type=EXISTING_FILE, required=True, help="A line for each segment.")
+@click.option("--to", required=True, help="The language of the translation.")
+@click.option("--raw", is_flag=True, help=f"Score Burmese as it stands. {RAW_HELP}")
+@click.option(
+    "--beta", type=click.IntRange(1, LARGEST_BETA), default=2, help=f"chrF’s. {BETA_HELP}"
+)
+@click.option(
+    "--tokeniser", type=click.Choice(TOKENISERS, case_sensitive=False), help=TOKENISER_HELP
+)
 @click.option(
     "--metric",
     "metrics",
@@ -55,6 +63,7 @@ def score(
     metrics: tuple[str, ...],
     raw: bool,
     beta: int,
+    tokeniser: str | None,
     source: Path | None,
     source_language: str | None,
     model: str | None,
@@ -69,13 +78,25 @@ def score(
         raise InputError(f"With --source, give --metric: {', '.join(SOURCE_METRICS)}.")
     if model and "similarity" in by_source and len(by_source) > 1:
         raise InputError("--model cannot name both an embedding and a chat model. Run them apart.")
-    settings = Settings(to, raw, beta, parameters={"model": model} if model else {})
+    parameters = {"model": model} if model else {}
+    settings = Settings(to, raw, beta, tokeniser=tokeniser or "", parameters=parameters)
     if by_source:
         settings = replace(settings, source_language=normalise_language(source_language or ""))
     if TASKS.keys() & by_source:
+        import django
+
+        django.setup()
+        from corpora.fetching.accounts import operator_connection
+        from corpora.fetching.commands import ask_to_send
+        from corpora.fetching.plans import CostEstimate
+
         settings = replace(settings, connection=operator_connection("chat"))
 
     with ExitStack() as stack:
+        if "redis" not in sys.modules:
+            # sacreBLEU's lock library loads this if it can, which takes a fifth of the whole time.
+            sys.modules["redis"] = None  # type: ignore[assignment]
+            stack.callback(sys.modules.pop, "redis")
 
         def ask_before_sending(scorer: Scorer, samples: list[Sample]) -> None:
             if isinstance(scorer, JudgeScorer):

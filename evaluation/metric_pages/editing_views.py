@@ -16,7 +16,7 @@ from evaluation.models import DatasetMetric
 from evaluation.scoring.external import remove_metric
 from evaluation.scoring.files import score_files
 from evaluation.scoring.jobs import start_learning
-from evaluation.scoring.options import label_varieties, set_chrf_beta
+from evaluation.scoring.options import label_varieties, set_scoring_options
 from evaluation.scoring.terms import save_terms
 from evaluation.scoring.tool_files import write_tool_files
 from evaluation.tables.learned_metric import held_out_table, learned_metric_of, weights_table
@@ -29,9 +29,9 @@ from ground.web.inputs import InputsForm
 
 @form_action("datasets/{dataset_id}/metrics/options/", "dataset-metric-options")
 def change_options(request: HttpRequest, dataset: Dataset) -> HttpResponse:
-    beta = cleaned(InputsForm(forms.ScoringSerializer, request.POST))["chrf_beta"]
-    set_chrf_beta(dataset, beta)
-    messages.success(request, f"chrF now uses a beta of {beta:g}.")
+    given = cleaned(InputsForm(forms.ScoringSerializer, request.POST))
+    set_scoring_options(dataset, **{name: new for name, new in given.items() if new is not None})
+    messages.success(request, "The options are saved, and the scores are being made again.")
     return redirect("dataset-metrics", dataset.id)
 
 
@@ -115,7 +115,7 @@ def score_uploads(request: HttpRequest) -> HttpResponse:
             table = score_files(
                 input_file(given["translation"]),
                 [input_file(upload) for upload in references],
-                Settings(given["to"], given["raw"], given["beta"]),
+                Settings(given["to"], given["raw"], given["beta"], tokeniser=given["tokeniser"]),
                 while_waiting=True,
             )
     return render(request, "metric_pages/files.html", {"form": form, "scores": table})

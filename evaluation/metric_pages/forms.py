@@ -6,19 +6,30 @@ from rest_framework import serializers
 from corpora.models import Dataset, Reference
 from evaluation.frames.segment_texts import digest, scored_systems
 from evaluation.frames.varieties import asked_of, known_varieties
+from evaluation.metrics.options import BETA_HELP, LARGEST_BETA, RAW_HELP, TOKENISER_HELP, TOKENISERS
 from evaluation.metrics.registry import REFERENCE_METRICS
 from evaluation.models import DatasetMetric
 from evaluation.scoring.learning import teachers
-from evaluation.scoring.options import LARGEST_BETA, LONGEST_VARIETY
+from evaluation.scoring.options import LONGEST_VARIETY
 from ground.web.inputs import Inputs, InputsForm
 
 MOST_LABELS = 50
 
 
 def _beta(**more: Any) -> serializers.IntegerField:
-    help_text = "How many times more recall counts than precision. Papers use 2."
     return serializers.IntegerField(
-        label="chrF's beta", help_text=help_text, min_value=1, max_value=LARGEST_BETA, **more
+        label="chrF's beta", help_text=BETA_HELP, min_value=1, max_value=LARGEST_BETA, **more
+    )
+
+
+def tokeniser_field(**more: Any) -> serializers.ChoiceField:
+    return serializers.ChoiceField(
+        list(TOKENISERS.items()),
+        label="Tokeniser",
+        help_text=TOKENISER_HELP,
+        allow_blank=True,
+        style={"blank": "The language’s own"},
+        **more,
     )
 
 
@@ -32,7 +43,8 @@ class MetricSerializer(serializers.ModelSerializer[DatasetMetric]):
 
 
 class ScoringSerializer(Inputs):
-    chrf_beta = _beta(source="options.chrf_beta")
+    chrf_beta = _beta(source="options.chrf_beta", required=False)
+    tokeniser = tokeniser_field(source="options.tokeniser", required=False)
     is_scored = serializers.BooleanField(read_only=True)
     metrics = MetricSerializer(many=True, read_only=True)
 
@@ -107,11 +119,11 @@ class ScoreFilesSerializer(Inputs):
     to = serializers.CharField(label="Language of the translation", initial="my", max_length=35)
     metric = serializers.ListField(child=serializers.ChoiceField(REFERENCE_METRICS), default=list)
     beta = _beta(default=2)
+    tokeniser = tokeniser_field(default="")
     raw = serializers.BooleanField(
         label="Score Burmese as it stands",
         default=False,
-        help_text="No clean-up and no syllables, as in sacreBLEU. Only for reproducing figures "
-        "published that way.",
+        help_text=RAW_HELP,
     )
 
 
@@ -120,5 +132,7 @@ class ScoreFilesForm(InputsForm):
     second_reference = forms.FileField(required=False, label="Second reference, if there is one")
 
     def __init__(self, *args: Any) -> None:
-        super().__init__(ScoreFilesSerializer, *args, only="translation reference to beta raw")
+        super().__init__(
+            ScoreFilesSerializer, *args, only="translation reference to beta tokeniser raw"
+        )
         self.order_fields(["translation", "reference", "second_reference"])

@@ -56,7 +56,7 @@ def metrics(request: HttpRequest, dataset: Dataset) -> HttpResponse:
         "selection": summaries.selection,
         "options": options,
         "is_waiting": not is_ready or not snapshot.is_scored,
-        "beta_form": InputsForm(ScoringSerializer, of=snapshot.options),
+        "options_form": InputsForm(ScoringSerializer, of=snapshot.options),
     }
     if is_ready and summaries.current:
         context |= _results(summaries, request.GET.get("metric", ""))

@@ -24,6 +24,8 @@ class Settings:
     """Raw Burmese is scored as sacreBLEU would score it, with no clean-up and no syllables."""
     chrf_beta: int = 2
     source_language: str = ""
+    tokeniser: str = ""
+    """This is the name of one of sacreBLEU's. Without one, the language decides."""
     parameters: Mapping[str, Any] = field(default_factory=dict, compare=False)
     """These belong to one metric: its model, its prompt or its learned weights."""
     connection: Connection = field(default_factory=Connection, compare=False)

@@ -7,15 +7,13 @@ import numpy as np
 
 from evaluation.metrics.base import CountingScorer, Counts, Metric, Sample, Settings
 from evaluation.metrics.ngrams import ngram_totals, shared_with_references
-from evaluation.metrics.tokens import word_tokeniser
+from evaluation.metrics.tokens import chosen_tokeniser, sacrebleu_version
 
 ORDERS = 4
 
 
 def scorer(settings: Settings) -> CountingScorer:
-    import sacrebleu
-
-    tokeniser = word_tokeniser(settings)
+    tokeniser = chosen_tokeniser(settings)
 
     def count(samples: Sequence[Sample]) -> list[Counts]:
         ours = [tokeniser.words(sample.translation) for sample in samples]
@@ -31,13 +29,15 @@ def scorer(settings: Settings) -> CountingScorer:
         return rows
 
     def bleu(counts: Counts, effective_order: bool = False) -> float:
+        import sacrebleu
+
         length, reference_length, *ngrams = map(int, counts)
         return sacrebleu.BLEU.compute_bleu(
             ngrams[:ORDERS], ngrams[ORDERS:], length, reference_length, "exp", None, effective_order
         ).score
 
     return CountingScorer(
-        f"case:mixed|eff:no|{tokeniser.signature}|smooth:exp|version:{sacrebleu.__version__}",
+        f"case:mixed|eff:no|{tokeniser.signature}|smooth:exp|version:{sacrebleu_version()}",
         count,
         bleu,
         # Without the effective order, a correct sentence of three words would score 0.

@@ -9,7 +9,7 @@ import numpy as np
 
 from evaluation.metrics.base import CountingScorer, Counts, Metric, Sample, Settings
 from evaluation.metrics.ngrams import Text, ngram_totals, shared_with_references
-from evaluation.metrics.tokens import AS_WRITTEN, Tokeniser, word_tokeniser
+from evaluation.metrics.tokens import AS_WRITTEN, Tokeniser, sacrebleu_version, word_tokeniser
 from evaluation.stats.arrays import Ints
 
 CHARACTER_ORDERS = 6
@@ -71,8 +71,6 @@ def _counts(samples: tuple[Sample, ...], tokeniser: Tokeniser, word_order: int) 
 
 
 def scorer(settings: Settings, word_order: int) -> CountingScorer:
-    import sacrebleu
-
     tokeniser = word_tokeniser(settings)
     parts = [f"case:mixed|eff:yes|nc:6|nw:{word_order}|space:no|beta:{settings.chrf_beta}"]
     # Burmese spacing is optional, so the words of chrF++ have to be syllables.
@@ -91,7 +89,7 @@ def scorer(settings: Settings, word_order: int) -> CountingScorer:
         rows: list[Counts] = counts[np.arange(len(samples)), best].tolist()
         return rows
 
-    return CountingScorer("|".join([*parts, f"version:{sacrebleu.__version__}"]), count, value_of)
+    return CountingScorer("|".join([*parts, f"version:{sacrebleu_version()}"]), count, value_of)
 
 
 METRIC = Metric(

@@ -13,10 +13,8 @@ from typing import Any, TypedDict, cast
 
 import numpy as np
 
-from corpora.checks.registry import CHECKS_VERSION
 from corpora.text.cleaning import CLEANING_VERSION
 from evaluation.metrics.base import Metric, Sample, Score, Scorer, Settings
-from evaluation.metrics.features import Describer
 from evaluation.stats.arrays import Floats, Ints
 from evaluation.stats.correlation import kendall
 from evaluation.stats.intervals import NEGLIGIBLE, mean_interval
@@ -57,6 +55,10 @@ class LearnedScorer(Scorer):
     """Its parameters are a `Training`."""
 
     def __init__(self, settings: Settings) -> None:
+        # The checks are slow to load, and `daing score` has no use for them.
+        from corpora.checks.registry import CHECKS_VERSION
+        from evaluation.metrics.features import Describer
+
         self.training = cast(Training, settings.parameters)
         self.describer = Describer(settings)
         rules = f"checks:{CHECKS_VERSION}.{CLEANING_VERSION}"

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 
 from corpora.text.languages import base_language
 from evaluation.metrics.base import CountingScorer, Counts, Metric, Sample, Settings, against_each
-from evaluation.metrics.tokens import WORDS_KEPT, word_tokeniser
+from evaluation.metrics.tokens import WORDS_KEPT, chosen_tokeniser
 from evaluation.metrics.word_pairs import Words
 
 ALPHA = 0.9
@@ -57,7 +57,7 @@ def _stemmer(language: str) -> Stage:
 
 
 def scorer(settings: Settings) -> CountingScorer:
-    tokeniser = word_tokeniser(settings)
+    tokeniser = chosen_tokeniser(settings)
     stages: list[Stage] = [str]
     variant = "match:exact"
     if stemmer := STEMMERS.get(base_language(settings.language)):

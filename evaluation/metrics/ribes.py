@@ -10,7 +10,7 @@ import numpy as np
 
 from evaluation.metrics.base import CountingScorer, Counts, Metric, Sample, Settings, against_each
 from evaluation.metrics.ngrams import in_parts, numbered, sorted_together
-from evaluation.metrics.tokens import word_tokeniser
+from evaluation.metrics.tokens import chosen_tokeniser
 from evaluation.metrics.word_pairs import Words, firsts_of, spread, starts_of
 from evaluation.stats.arrays import Ints, Mask
 
@@ -114,7 +114,7 @@ def _sorted_endings(words: Ints) -> tuple[Ints, Ints]:
 
 
 def scorer(settings: Settings) -> CountingScorer:
-    tokeniser = word_tokeniser(settings)
+    tokeniser = chosen_tokeniser(settings)
 
     def count(samples: Sequence[Sample]) -> list[Counts]:
         return [(max(own), 1) for own in against_each(samples, tokeniser.lower_case_words, ribes)]

@@ -7,6 +7,7 @@ from corpora.text.cleaning import CLEANING_VERSION, clean
 from corpora.text.languages import base_language, is_burmese, scripts_of
 from corpora.text.syllables import syllables
 from evaluation.metrics.base import Settings
+from evaluation.metrics.options import available_tokeniser
 
 # Spaces do not separate words in these scripts, so 13a would score whole phrases.
 UNSPACED_SCRIPTS = {
@@ -42,25 +43,49 @@ SYLLABLES = Tokeniser(
 
 
 def word_tokeniser(settings: Settings) -> Tokeniser:
-    """BLEU, RIBES and METEOR count these tokens."""
+    """These are the language's own words, whichever tokeniser was chosen."""
     if is_burmese(settings.language) and not settings.raw:
         return SYLLABLES
     return _named(_sacrebleu_tokeniser(settings.language))
 
 
+def chosen_tokeniser(settings: Settings) -> Tokeniser:
+    """BLEU, RIBES and METEOR count these tokens."""
+    name = "flores101" if settings.tokeniser == "spm" else settings.tokeniser
+    return _named(name) if name else word_tokeniser(settings)
+
+
+@cache
+def sacrebleu_version() -> str:
+    from importlib.metadata import version
+
+    return version("sacrebleu")
+
+
 @cache
 def _named(name: str) -> Tokeniser:
+    """Pages need only the signature, and must open even if the tokeniser has been uninstalled."""
+    return Tokeniser(name, f"tok:{name}", lambda text: _loaded(name)(text.rstrip()))
+
+
+@cache
+def _loaded(name: str) -> Callable[[str], str]:
     from sacrebleu import BLEU
 
-    tokenise = BLEU(tokenize=name).tokenizer
-    if name == "13a":
-        tokenise = _word_by_word(tokenise)
-    return Tokeniser(name, f"tok:{name}", lambda text: tokenise(text.rstrip()))
+    tokenise: Callable[[str], str] = BLEU(tokenize=available_tokeniser(name)).tokenizer
+    return _word_by_word(tokenise) if name == "13a" else tokenise
 
 
 def _word_by_word(tokenise: Callable[[str], str]) -> Callable[[str], str]:
     """No rule of 13a looks past a space, and words repeat far more often than sentences."""
-    known = lru_cache(maxsize=WORDS_KEPT)(lambda word: word if word.isalnum() else tokenise(word))
+
+    @lru_cache(maxsize=WORDS_KEPT)
+    def known(word: str) -> str:
+        if word.isalnum():
+            return word
+        ends_a_clause = word[:-1].isalpha() and word[-1] in ",.?!:;"
+        return f"{word[:-1]} {word[-1]}" if ends_a_clause else tokenise(word)
+
     return lambda text: " ".join(filter(None, map(known, text.split(" "))))
 
 

@@ -6,6 +6,8 @@ from corpora.models import Dataset, Segment, System
 class ScoringOptions(models.Model):
     dataset = models.OneToOneField(Dataset, models.CASCADE, related_name="scoring_options")
     chrf_beta = models.PositiveSmallIntegerField(default=2)
+    tokeniser = models.CharField(max_length=20, blank=True, default="")
+    """This is the name of one of sacreBLEU's, or empty for the language's own."""
     terms = models.JSONField(default=list)
     """Lexical accuracy uses these. Each term holds every variety's words for one thing."""
     inputs = models.CharField(max_length=32, blank=True)

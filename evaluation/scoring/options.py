@@ -1,22 +1,23 @@
 from collections.abc import Mapping
+from typing import Any
 
 from django.db import transaction
 
 from corpora.changes import dataset_changed
 from corpora.models import Dataset, Reference
 from evaluation.frames.segment_texts import scored_systems
+from evaluation.metrics.options import available_tokeniser
 from evaluation.models import ScoringOptions
 from ground.errors import InputError
 
 LONGEST_VARIETY = 50
 
-LARGEST_BETA = 10
-
 
 @transaction.atomic
-def set_chrf_beta(dataset: Dataset, beta: int) -> None:
-    """Beta says how many times more recall counts than precision."""
-    ScoringOptions.objects.update_or_create(dataset=dataset, defaults={"chrf_beta": beta})
+def set_scoring_options(dataset: Dataset, **options: Any) -> None:
+    """Change `chrf_beta`, `tokeniser` or both. An empty tokeniser is the language's own."""
+    available_tokeniser(options.get("tokeniser", ""))
+    ScoringOptions.objects.update_or_create(dataset=dataset, defaults=options)
     dataset_changed(dataset)
 
 

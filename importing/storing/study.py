@@ -18,6 +18,8 @@ from corpora.changes import dataset_changed
 from corpora.datasets.deleting import erase_dataset
 from corpora.datasets.editing import MAX_NAME
 from corpora.models import Dataset
+from evaluation.frames.snapshot import settings_of
+from evaluation.models import ScoringOptions
 from evaluation.scoring.external import scores_changed
 from ground.errors import InputError
 from importing.choices import Choices
@@ -108,6 +110,11 @@ class _PartWriter:
         if not self.row.filter(name=self.draft_name if self.is_new else self.name).update(**fields):
             raise InputError(f'"{self.name}" was changed by someone else meanwhile. Import again.')
         dataset.refresh_from_db()
+        if choices.tokeniser and choices.tokeniser != settings_of(dataset).tokeniser:
+            ScoringOptions.objects.update_or_create(
+                dataset=dataset, defaults={"tokeniser": choices.tokeniser}
+            )
+            is_changed = True
         if is_changed:
             dataset_changed(dataset, start_jobs=self._can_be_checked())
         if any(scores.values for scores in self.part.scores):

@@ -24,7 +24,7 @@ from evaluation.figures import picking
 from evaluation.frames import answer_columns as answers
 from evaluation.frames.scores import dataset_metrics
 from evaluation.scoring.jobs import request_scoring
-from evaluation.scoring.options import set_chrf_beta
+from evaluation.scoring.options import set_scoring_options
 from ground.derived.models import KeptValue
 from ground.derived.store import KINDS
 from ground.jobs.queue import due_jobs
@@ -116,7 +116,7 @@ def changes(scored, edited):
     Reference.objects.update(text="Some people came.")
     dataset.segments.update(tags={"domain": "law"}, source="လူများ လာသည်။")
     yield dataset_changed(dataset), "new references and sources"
-    yield set_chrf_beta(dataset, 3), "a metric's setting"
+    yield set_scoring_options(dataset, chrf_beta=3), "a metric's setting"
     yield delete_campaign(edited, edited.name), "a deleted campaign"
 
 

@@ -14,7 +14,7 @@ from evaluation.metrics.likeness import likeness
 from evaluation.metrics.registry import METRICS
 from evaluation.metrics.tokens import word_tokeniser
 
-PIECES = [*"aab1.,-(က😀\0\t\n\xa0", " ", " ", " a b ", "the cat ", "&amp;", "<skipped>", "-\n"]
+PIECES = [*"aab1.,?!:;-(က😀\0\t\n\xa0", " ", " ", " a b ", "the cat ", "&amp;", "<skipped>", "-\n"]
 TEXTS = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 SEGMENTS = st.lists(
     st.tuples(st.lists(TEXTS, min_size=1, max_size=3), st.lists(TEXTS, min_size=1, max_size=3)),

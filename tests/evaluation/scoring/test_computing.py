@@ -11,7 +11,7 @@ from evaluation.metrics import ter
 from evaluation.models import SegmentScore
 from evaluation.scoring import computing
 from evaluation.scoring.jobs import finish_scoring, request_scoring
-from evaluation.scoring.options import set_chrf_beta
+from evaluation.scoring.options import set_scoring_options
 from evaluation.tables.of_datasets import DATASET_TABLES
 from ground.jobs.running import Stopped
 
@@ -178,7 +178,7 @@ def test_a_change_during_a_run_is_not_lost(dataset, audit, scores_of):
 
 
 def test_another_beta_scores_chrf_again_and_nothing_else(dataset, scores_of, scored_by_ter):
-    set_chrf_beta(dataset, 3)
+    set_scoring_options(dataset, chrf_beta=3)
     finish_scoring(dataset)
     row = scores_of(dataset, "chrf")["poor"]
     assert row["score"] == sacrebleu.corpus_chrf(*texts(dataset, "poor"), beta=3).score
