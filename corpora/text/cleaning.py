@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from corpora.text.languages import is_burmese
 from corpora.text.letters import (
@@ -18,6 +19,7 @@ from corpora.text.visual_order import in_storage_order
 CLEANING_VERSION = 2
 """Signatures hold this. Raise it whenever a rule here or in `visual_order` changes."""
 
+_MYANMAR = re.compile(f"[{MYANMAR}]")
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
 
 # People type the visarga for the colon of a clock time, so it does not show a digit to be a letter.
@@ -63,13 +65,19 @@ def clean(text: str, language: str) -> str:
     return clean_burmese(text) if is_burmese(language) else text
 
 
+# The checks and the metrics ask for the same texts in turn.
+@lru_cache(maxsize=4096)
 def clean_burmese(text: str) -> str:
+    if text.isascii():
+        return text
     return clean_signs(in_storage_order(_INVISIBLE.sub("", text)))
 
 
 def clean_signs(text: str) -> str:
     """Do all of the clean-up except moving a sign to another consonant."""
     text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    if not _MYANMAR.search(text):
+        return text
     if _MISORDERED.search(text):
         text = unicodedata.normalize("NFC", _SIGN_RUN.sub(_in_order, text))
     text = _REPEATED_SIGN.sub(r"\1", text)

@@ -102,24 +102,37 @@ def _hopeful_moves(tables: EditTables, worst: Ints) -> Moves:
     """A run that the reference has elsewhere may move to the position that it has there."""
     pairs = tables.pairs
     row, place = pairs.set_bits(pairs.matches)
-    is_elsewhere = place != pairs.position[row]
-    row, place = row[is_elsewhere], place[is_elsewhere]
+    elsewhere = np.flatnonzero(place != pairs.position[row])
+    row, place = row[elsewhere], place[elsewhere]
     pair = pairs.pair_of_row[row]
-    length = pairs.shared_lengths(row, pairs.first_column[pair] + place, MOST_WORDS)
-    moves = Moves(
-        pair, pairs.position[row], length, np.minimum(place, pairs.lengths[pair] - length)
-    )
+    column = pairs.first_column[pair] + place
+    length = pairs.shared_lengths(row, column, MOST_WORDS)
+    place = np.minimum(place, pairs.lengths[pair] - length)
+    moves = Moves(pair, pairs.position[row], length, place)
 
     # Taking a run out and putting it in are quick to try apart, and each saves at most its length.
-    is_new = firsts_of(row) | firsts_of(length)
-    pair, start, length, _ = moves.only(is_new)
+    tried, trial = _distinct(length * len(pairs.ours) + row)
+    pair, start, length, _ = moves.only(tried)
     nothing = np.zeros_like(pair)
     without = tables.spliced(pair, start, start + length, start, nothing, nothing)
-    moves = moves.only((without - length <= worst[pair])[is_new.cumsum() - 1])
-    pair, start, length, place = moves
-    place = np.where(place < start, place, place + length)
+    hopeful = np.flatnonzero((without - length <= worst[pair])[trial])
+    moves, column = moves.only(hopeful), column[hopeful]
+
+    is_onwards = moves.place >= moves.start
+    tried, trial = _distinct((2 * moves.length + is_onwards) * len(pairs.theirs) + column)
+    pair, start, length, place = moves.only(tried)
+    place += length * is_onwards[tried]
     copied = tables.spliced(pair, place, place, start, length, np.zeros_like(pair))
-    return moves.only(copied - length <= worst[pair])
+    return moves.only(np.flatnonzero((copied - length <= worst[pair])[trial]))
+
+
+def _distinct(keys: Ints) -> tuple[Ints, Ints]:
+    """Give one place of each distinct key, and which of those stands for each key, with no sort."""
+    table, places = np.empty(keys.max(initial=0) + 1, np.int32), np.arange(len(keys))
+    table[keys] = places
+    chosen = np.flatnonzero(table[keys] == places)
+    table[keys[chosen]] = places[: len(chosen)]
+    return chosen, table[keys].astype(np.int64)
 
 
 def _last_in_the_alphabet(pairs: Pairs, moves: Moves) -> Ints:

@@ -104,12 +104,11 @@ class Pairs:
         """Count the words that go on matching from each of these matches."""
         lengths, running = np.ones(len(rows), np.int64), np.arange(len(rows))
         for step in range(1, longest):
-            running = running[
-                self.ours[rows[running] + step] == self.theirs[columns[running] + step]
-            ]
-            if not len(running):
+            kept = np.flatnonzero(self.ours[step:].take(rows) == self.theirs[step:].take(columns))
+            if not len(kept):
                 break
-            lengths[running] += 1
+            running, rows, columns = running[kept], rows[kept], columns[kept]
+            lengths[running] = step + 1
         return lengths
 
     def make(self, moves: Moves) -> None:

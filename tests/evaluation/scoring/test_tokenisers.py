@@ -66,7 +66,7 @@ def test_the_command_gives_sacrebleus_bleu_with_that_tokeniser(score, language, 
 
 def test_spbleu_names_its_missing_model_and_then_equals_sacrebleus(score, model_folder):
     path = model_folder / "flores200sacrebleuspm"
-    assert f"save it as {path}" in score("ja", "flores200", ok=False).stderr
+    assert f"save it as {path}" in score("ja", "flores200", check=False).stderr
     model = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
         sentence_iterator=iter(TEXTS["ja"] + TEXTS["ja-out"]),
@@ -76,7 +76,7 @@ def test_spbleu_names_its_missing_model_and_then_equals_sacrebleus(score, model_
         minloglevel=2,
     )
     path.write_bytes(model.getvalue()[:50])
-    assert "missing or damaged" in score("ja", "flores200", ok=False).stderr
+    assert "missing or damaged" in score("ja", "flores200", check=False).stderr
     path.write_bytes(model.getvalue())
     assert f"bleu,{expected('ja', 'flores200')}," in score("ja", "flores200").stdout
 
@@ -120,7 +120,7 @@ def test_a_dataset_takes_its_tokeniser_from_an_import_its_page_or_the_api(
     refusals = [
         api.put(url, {"tokeniser": "ja-mecab"}).text,
         researcher.post(page + "options/", {"tokeniser": "ja-mecab"}, follow=True).text,
-        cli(*arguments, "--tokeniser", "ja-mecab", ok=False).stderr,
+        cli(*arguments, "--tokeniser", "ja-mecab", check=False).stderr,
     ]
     assert all("ja-mecab tokeniser is not installed" in refusal for refusal in refusals)
     assert bleu() == expected("ja", "intl")
