@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("evaluation", "0004_matches"),
+        ("evaluation", "0005_scores_that_name_errors"),
     ]
 
     operations = [
