@@ -20,6 +20,7 @@ LIMITS: dict[str, tuple[float, float]] = {
     "control_share": (0, 0.5),
     "repeat_share": (0, 0.5),
     "join_cap": (0, 1000),
+    "work_limit": (1, 100_000),
 }
 NOT_FOR_TRANSLATING = (
     *("judges_per_item", "budget", "overlap", "control_share", "repeat_share"),
@@ -43,6 +44,11 @@ def _check(campaign: Campaign) -> None:
         raise InputError("A ranking needs at least two translations on a screen.")
     if campaign.systems_per_screen == 1 and campaign.marks_differences:
         raise InputError("Differences can be marked only with several translations on a screen.")
+    if campaign.varieties and campaign.judges_per_item % len(campaign.varieties):
+        raise InputError(
+            f"The judges per item must be a multiple of {len(campaign.varieties)}, because that "
+            "many varieties share the seats."
+        )
     if campaign.sample_tag and ":" not in campaign.sample_tag:
         raise InputError("Write the tag as name:value, such as domain:news.")
 

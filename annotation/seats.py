@@ -34,7 +34,7 @@ def recount_seats(campaign: Campaign, passage_ids: Collection[int] | None = None
     """Bring some passages, or all, into line with their items, judgements and judges.
 
     - A judge who had finished a passage gets any new items in it.
-    - A revoked or excluded judge loses every passage that they have not finished.
+    - A judge who is revoked, excluded or has their completion code loses every unfinished passage.
     - Where fewer judges are now wanted, those who have not begun give way.
     - A free seat goes first to a judge who has already answered the whole passage.
     """
@@ -48,7 +48,7 @@ def recount_seats(campaign: Campaign, passage_ids: Collection[int] | None = None
         wanted = dict(Passage.objects.filter(id__in=batch).values_list("id", seats))
         complete = _judges_with_nothing_left(batch)
         _reopen_and_finish(batch, complete)
-        gone = Q(judge__token=None) | Q(judge__is_excluded=True)
+        gone = Q(judge__token=None) | Q(judge__is_excluded=True) | ~Q(judge__completed_at=None)
         _unseat(Assignment.objects.filter(gone, passage__in=batch, finished_at=None))
         _unseat_surplus_reserves(batch, wanted)
         _seat_those_with_nothing_left(batch, complete, wanted)

@@ -25,6 +25,7 @@ FEATURES = (
     "annotation.rubrics",
     "annotation.adjudication",
     "annotation.judges",
+    "annotation.recruiting",
     "annotation.offline",
     "annotation.corrections",
     "evaluation.planner",

@@ -1,5 +1,7 @@
 """Enter a reference as a system, so that judges rate it without knowing."""
 
+from collections.abc import Sequence
+
 from django.db.models import Exists, OuterRef
 
 from corpora.findings.arrays import findings_changed
@@ -9,12 +11,22 @@ from ground.errors import InputError
 
 BATCH = 2000
 
+Labels = bool | str | Sequence[str]
+"""These name the references to be rated. True means the first."""
+
 
 def reference_labels(dataset: Dataset) -> list[str]:
     return sorted(references_in_use(dataset).values_list("label", flat=True).distinct())
 
 
-def reference_system(dataset: Dataset, label: str = "") -> System:
+def reference_systems(dataset: Dataset, labels: Labels) -> list[System]:
+    if isinstance(labels, bool):
+        return [_reference_system(dataset)] if labels else []
+    listed = [labels] if isinstance(labels, str) else labels
+    return [_reference_system(dataset, label) for label in dict.fromkeys(listed) if label]
+
+
+def _reference_system(dataset: Dataset, label: str = "") -> System:
     """The system that stands for a reference. `copy_references` gives it its translations.
 
     A copy never changes, so once the reference has been corrected it gets a new system.
@@ -31,10 +43,12 @@ def reference_system(dataset: Dataset, label: str = "") -> System:
     taken = set(dataset.systems.values_list("name", flat=True))
     stem = f"{label[:180]} (blind)"
     names = (stem, *(f"{stem} {number}" for number in range(2, len(taken) + 2)))
+    varieties = references_in_use(dataset).filter(label=label).values_list("variety", flat=True)
     return dataset.systems.create(
         name=next(name for name in names if name not in taken),
         kind=System.Kind.REFERENCE,
         options={"reference": label},
+        variety=max(varieties.distinct()),
     )
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db import transaction
 
-from annotation.building.blind_reference import copy_references, reference_system
+from annotation.building.blind_reference import Labels, copy_references, reference_systems
 from annotation.building.budgeting import DEFAULT_OVERLAP
 from annotation.building.builder import Builder
 from annotation.building.sampling import segments_in
@@ -36,7 +36,7 @@ def define_campaign(
     *,
     preset: str = presets.DEFAULT_PRESET,
     systems: Iterable[System] | None = None,
-    reference_as_system: bool | str = False,
+    reference_as_system: Labels = False,
     error_tags: bool = False,
     fluency_first: bool = False,
     overlap: float | None = None,
@@ -45,7 +45,7 @@ def define_campaign(
 ) -> Campaign:
     """Store the settings and rubric. Judges see nothing until `build_campaign` has run.
 
-    `systems` defaults to all; `reference_as_system` is True or a reference's label.
+    `systems` defaults to all.
     """
     if not dataset.has_text:
         raise InputError("This dataset came with imported ratings and has no text to rate.")
@@ -94,16 +94,14 @@ def define_campaign(
     return campaign
 
 
-def enter_systems(campaign: Campaign, systems: Sequence[System], reference: bool | str) -> None:
+def enter_systems(campaign: Campaign, systems: Sequence[System], references: Labels) -> None:
     """Call this in a transaction, because it may refuse after it has written."""
     if campaign.is_translating and (systems or reference):
         raise InputError("This campaign’s judges write references, so it rates no system.")
     for system in systems:
         if system.dataset_id != campaign.dataset_id:
             raise InputError("Every system must belong to the campaign’s dataset.")
-    if reference:
-        label = reference if isinstance(reference, str) else ""
-        systems = [*systems, reference_system(campaign.dataset, label)]
+    systems = [*systems, *reference_systems(campaign.dataset, references)]
     added = set(systems) - set(campaign.systems.all())
     campaign.refresh_from_db(fields=["references_were_shown"])
     if campaign.references_were_shown and any(s.kind == System.Kind.REFERENCE for s in added):

@@ -29,9 +29,10 @@ class SystemsForm(InputsForm):
     systems = forms.ModelMultipleChoiceField(
         System.objects.none(), widget=forms.CheckboxSelectMultiple, required=False
     )
-    reference_as_system = forms.ChoiceField(
-        label="Rate a reference blind",
-        help_text="Judges see it as one more system. It shows how good the reference is.",
+    reference_as_system = forms.MultipleChoiceField(
+        label="Rate references blind",
+        help_text="Judges see each as one more system. That shows how good it is.",
+        widget=forms.CheckboxSelectMultiple,
         required=False,
     )
 
@@ -59,7 +60,7 @@ class SystemsForm(InputsForm):
         self.fields["systems"].queryset = self.offered  # type: ignore[attr-defined]
         blind = {each.options.get("reference") for each in entered if each.kind == "reference"}
         labels = [(label, label) for label in reference_labels(dataset) if label not in blind]
-        self.offer("reference_as_system", [("", "No"), *labels])
+        self.offer("reference_as_system", labels)
         if not labels or (campaign and campaign.references_were_shown):
             del self.fields["reference_as_system"]
 

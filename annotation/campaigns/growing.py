@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from django.db import transaction
 
+from annotation.building.blind_reference import Labels
 from annotation.building.budgeting import keep_within_budget, trim_to_budget
 from annotation.building.builder import Builder
 from annotation.building.sampling import segments_in
@@ -29,6 +30,7 @@ CLONED_FIELDS = (
     *("project_id", "dataset_id", "protocol", "is_ranking", "judges_per_item", "burmese"),
     *("passage_length", "context_size", "control_share", "repeat_share"),
     *("budget", "aim", "overlap"),
+    *("participant_parameter", "work_limit", "questions", "varieties"),
     *SCREEN_FIELDS,
     *SAMPLE_FIELDS,
     "loop",
@@ -77,7 +79,7 @@ def clone_campaign(original: Campaign, name: str) -> Campaign:
 def add_systems(
     campaign: Campaign,
     systems: Sequence[System],
-    reference_as_system: bool | str = False,
+    reference_as_system: Labels = False,
     budget: int | None = None,
 ) -> Outcome:
     """With no new system, this adds the translations that have arrived for the present ones.

@@ -45,6 +45,11 @@ class LoopSerializer(Inputs):
     )
 
 
+class OneOrSeveral(serializers.ListField):
+    def to_internal_value(self, data: Any) -> list[Any]:
+        return [*filter(None, super().to_internal_value([data] if isinstance(data, str) else data))]
+
+
 class CampaignSerializer(serializers.ModelSerializer[Campaign]):
     class Meta:
         model = Campaign
@@ -92,7 +97,12 @@ class CampaignChangeSerializer(CampaignTextsSerializer):
 class CampaignSystemsSerializer(Inputs):
     budget = setting("budget", "Budget", "Raise it here, if the campaign has one, to make room.")
     systems = serializers.ListField(child=row_id(), max_length=200, required=False)
-    reference_as_system = text(help_text="The label of a reference that judges rate blind.")
+    reference_as_system = OneOrSeveral(
+        child=serializers.CharField(max_length=200, allow_blank=True),
+        help_text="The label of a reference that judges rate blind, or several.",
+        max_length=50,
+        required=False,
+    )
 
 
 class NewCampaignSerializer(CampaignSystemsSerializer, CampaignTextsSerializer):

@@ -18,7 +18,7 @@ from ground.web.inputs import Inputs
 
 
 class JudgeSerializer(serializers.ModelSerializer[Judge]):
-    """A project's viewers get no name, token or link."""
+    """A project's viewers get no name, tags, participant id, token or link."""
 
     link = serializers.SerializerMethodField()
     message = serializers.SerializerMethodField()
@@ -28,7 +28,7 @@ class JudgeSerializer(serializers.ModelSerializer[Judge]):
         fields = read_only_fields = (
             *("id", "pseudonym", "name", "token", "link", "enrolled_by_open_link", "may_audit"),
             *("is_excluded", "exclusion_reason", "draws_unicode", "consented_at", "last_seen_at"),
-            *("language", "message"),
+            *("language", "message", "tags", "participant", "completed_at"),
         )
 
     def get_link(self, judge: Judge) -> str | None:
@@ -39,10 +39,9 @@ class JudgeSerializer(serializers.ModelSerializer[Judge]):
         return link and invitation(judge, link)
 
     def to_representation(self, instance: Judge) -> dict[str, Any]:
-        hidden = (
-            {} if self.context["request"].can_edit else {"name": "", "language": "", "token": None}
-        )
-        return super().to_representation(instance) | hidden
+        hidden = {"name": "", "language": "", "token": None, "tags": {}, "participant": ""}
+        can_edit = self.context["request"].can_edit
+        return super().to_representation(instance) | ({} if can_edit else hidden)
 
 
 class InvitationSerializer(Inputs):
@@ -55,6 +54,14 @@ class InvitationSerializer(Inputs):
         style={"blank": "Burmese if the dataset has it"},
     )
     may_audit = switch("May audit references")
+    tags = serializers.DictField(
+        child=serializers.CharField(),
+        required=False,
+        help_text="Facts by which results can be sliced, such as their `variety`.",
+    )
+
+    def validate_tags(self, tags: dict[str, str]) -> dict[str, str]:
+        return inviting.checked_tags(tags)
 
 
 class JudgeChangeSerializer(InvitationSerializer):

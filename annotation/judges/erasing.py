@@ -12,6 +12,7 @@ from annotation.judges.signatures import remove_signatures
 from annotation.models import Judge
 from annotation.rulings import delete_rulings_on
 from annotation.seats import lock_work, release_seats
+from annotation.varieties import VARIETY
 from ground.accounts.models import Project
 from ground.bulk import delete_in_batches
 from ground.errors import InputError
@@ -81,6 +82,10 @@ def _forget_the_person(judge: Judge) -> None:
     Judge.objects.filter(id=judge.id).update(
         name="",
         language="",
+        participant="",
+        # Their variety is part of what their ratings mean.
+        tags={name: value for name, value in judge.tags.items() if name == VARIETY},
+        completed_at=None,
         user=None,
         may_audit=False,
         exclusion_reason="",

@@ -1,7 +1,7 @@
 """Give judges their links, and take them back."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from django.db import transaction
 from django.db.models import F
@@ -9,11 +9,14 @@ from django.db.models import F
 from annotation.limits import check_and_save, refuse_if_imported
 from annotation.models import Campaign, Judge
 from annotation.seats import lock_work, release_reserves, release_seats
+from annotation.varieties import VARIETY
 from ground.accounts.models import User
 from ground.errors import InputError
+from ground.storable import is_storable
 
 MOST_INVITED_AT_ONCE = 200
 LONGEST_NAME = 200
+MOST_TAGS = 50
 
 
 def new_token() -> str:
@@ -25,6 +28,21 @@ def checked_label(name: str) -> str:
     if len(name) > LONGEST_NAME:
         raise InputError(f"A judge’s label can have up to {LONGEST_NAME} characters.")
     return name.strip()
+
+
+def tag_name(typed: str) -> str:
+    return VARIETY if typed.strip().lower() == VARIETY else typed.strip()
+
+
+def checked_tags(tags: Mapping[str, str]) -> dict[str, str]:
+    tags = {tag_name(name): value.strip() for name, value in tags.items()}
+    for name, value in tags.items():
+        is_short = max(len(name), len(value)) <= LONGEST_NAME
+        if not (name and value and is_short and is_storable(name + value)) or ":" in name:
+            raise InputError("Give each tag a short name and a value, such as variety: pt-BR.")
+    if len(tags) > MOST_TAGS:
+        raise InputError(f"A judge can have up to {MOST_TAGS} tags.")
+    return tags
 
 
 @transaction.atomic

@@ -7,13 +7,27 @@ from annotation.drafts import follow_drafts, segments_answered_by
 from annotation.judges.inviting import checked_label
 from annotation.models import Judge
 from annotation.seats import lock_work, recount_seats, release_seats
+from annotation.varieties import VARIETY
 
 
-def describe_judge(judge: Judge, *, name: str | None = None, **fields: object) -> None:
+def describe_judge(
+    judge: Judge, *, name: str | None = None, tags: dict[str, str] | None = None, **fields: object
+) -> None:
+    if tags is not None:
+        set_tags(judge, tags)
     if name is not None:
         judge.name = checked_label(name)
     vars(judge).update(fields)
     judge.save(update_fields=["name", *fields])
+
+
+@transaction.atomic
+def set_tags(judge: Judge, tags: dict[str, str]) -> None:
+    """Where seats go by variety, a judge whose variety changes gives up their unfinished ones."""
+    if judge.campaign.varieties and judge.tags.get(VARIETY) not in (None, tags.get(VARIETY)):
+        release_seats(judge)
+    judge.tags = tags
+    judge.save(update_fields=["tags"])
 
 
 @transaction.atomic

@@ -1,4 +1,5 @@
 from functools import partial
+from typing import Any
 
 from django import forms
 from django.contrib import messages
@@ -33,7 +34,31 @@ NOTHING_FREE = (
 )
 
 
-class InvitationForm(InputsForm):
+class TagsField(forms.CharField):
+    """Tags are typed one on each line."""
+
+    def __init__(self) -> None:
+        help_text = "One on each line, such as “variety: pt-BR”. Results can be sliced by them."
+        super().__init__(required=False, help_text=help_text, widget=forms.Textarea({"rows": 2}))
+
+    def prepare_value(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            return "\n".join(f"{name}: {value[name]}" for name in sorted(value))
+        return value
+
+    def clean(self, value: Any) -> dict[str, str]:
+        lines = [line.partition(":") for line in super().clean(value).splitlines() if line.strip()]
+        try:
+            return inviting.checked_tags({name: value for name, _, value in lines})
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from None
+
+
+class DetailsForm(InputsForm):
+    tags = TagsField()
+
+
+class InvitationForm(DetailsForm):
     count = forms.IntegerField(
         label="How many", min_value=1, max_value=MOST_INVITED_AT_ONCE, initial=1, required=False
     )
@@ -55,7 +80,7 @@ class OpenLinkForm(forms.Form):
     )
 
 
-_details_form = partial(InputsForm, JudgeChangeSerializer, only="name language may_audit")
+_details_form = partial(DetailsForm, JudgeChangeSerializer, only="name language may_audit")
 _exclusion_form = partial(InputsForm, JudgeChangeSerializer, only="exclusion_reason")
 
 
@@ -66,9 +91,8 @@ def judges(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     form.order_fields(["count", "names"])
     if form.is_valid():
         with errors_shown_on(form):
-            invited = inviting.invite_judges(
-                campaign, form.labels(), language=form.cleaned_data["language"]
-            )
+            shared = {name: form.cleaned_data[name] for name in ("language", "tags")}
+            invited = inviting.invite_judges(campaign, form.labels(), **shared)
             pseudonyms = ", ".join(judge.pseudonym for judge in invited)
             messages.success(request, f"Made a link for {pseudonyms}. Send each judge their own.")
             if not campaign.passages.filter(free_seats__gt=0).exists():

@@ -74,6 +74,16 @@ class Campaign(models.Model):
     join_token = models.CharField(max_length=64, null=True, unique=True)
     """This is the secret in the open link, by which up to `join_cap` judges enrol themselves."""
     join_cap = models.PositiveIntegerField(default=0)
+    participant_parameter = models.CharField(max_length=50, blank=True)
+    """The open link's address gives each participant's id under this name."""
+    work_limit = models.PositiveIntegerField(null=True, blank=True)
+    """A judge who joined by the open link is given at most this many screens."""
+    completion_code = models.CharField(max_length=100, blank=True)
+    completion_url = models.CharField(max_length=500, blank=True)
+    questions = models.JSONField(default=list)
+    """Judges answer these before they start. Each is a `judges.questions.Question`."""
+    varieties = models.JSONField(default=list)
+    """Judges of these varieties share every passage's seats evenly."""
     judges_invited = models.PositiveIntegerField(default=0)
     """This count numbers the pseudonyms, so that an erased judge's is never given to another."""
     imported_from = models.CharField(max_length=20, blank=True)

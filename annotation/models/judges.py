@@ -12,7 +12,13 @@ class Judge(models.Model):
     name = models.CharField(max_length=200, blank=True)
     """This is the researcher's private label for the judge. It is in no export."""
     tags = models.JSONField(default=dict)
-    """An imported file may describe a judge, as by their region. It is in no export either."""
+    """They describe the judge, as by their region or variety, and are in no export either."""
+    participant = models.CharField(max_length=100, blank=True)
+    """This is their id on a crowd platform. Only the payment table has it."""
+    sealed_up_to = models.BigIntegerField(default=0)
+    """Their present link cannot read the judgements up to this id, which an earlier link sent."""
+    completed_at = models.DateTimeField(null=True)
+    """They were given the completion code at this time, and get no more work."""
     language = models.CharField(max_length=10, blank=True)
     """Their invitation and rating sheet are in this language. Empty means the dataset decides."""
     pseudonym = models.CharField(max_length=20)

@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from annotation.judges.questions import open_questions, take_answers
 from annotation.models import Item, Judge
 from annotation.workspace import access, schema
 from annotation.workspace.briefing import briefing
@@ -56,7 +57,18 @@ class Briefing(JudgeView):
     def get(self, request: Request) -> Response:
         """The instructions and rubric, and the work done so far."""
         with translation.override(access.language_of(request._request)):
-            return Response(briefing(self.judge) | {"work_done": work_done(self.judge)})
+            questions = [each._asdict() for each in open_questions(self.judge)]
+            own = {"work_done": work_done(self.judge), "questions": questions}
+            return Response(briefing(self.judge) | own)
+
+
+@resource("judge/about/", "api-judge-questions")
+class OpeningAnswers(JudgeView):
+    @extend_schema(request=schema.OpeningAnswersSerializer, responses={204: None})
+    def post(self, request: Request) -> Response:
+        """Answer the opening questions. An answer that is already stored does not change."""
+        take_answers(self.judge, validated(schema.OpeningAnswersSerializer, request)["answers"])
+        return Response(status=204)
 
 
 @resource("judge/history/", "api-judge-history")
@@ -108,7 +120,7 @@ class Enrolment(APIView):
         given = validated(schema.EnrolmentSerializer, request)
         try:
             campaign = campaign_for(given["token"])
-            judge = enrol(campaign, given.get("visitor", ""))
+            judge = enrol(campaign, given.get("visitor", ""), given.get("participant", ""))
         except Http404:
             note_wrong_guess(request._request)
             raise

@@ -35,6 +35,13 @@ class Caller(NamedTuple):
     overlap: float
     goes_in_rounds: bool
     is_settled: bool
+    sealed_up_to: int
+    is_participant: bool
+    work_limit: int | None
+    ends_on_code: bool
+    has_completed: bool
+    varieties: str
+    """The varieties that share the seats, as JSON."""
     needs_units: bool
 
     @property
@@ -52,6 +59,10 @@ def lock_caller(token: str) -> Caller:
                c.id, c.state, c.protocol, c.consent_text <> '', CAST(c.burmese AS TEXT),
                c.systems_per_screen, c.judges_per_item, d.source_language, d.target_language,
                c.last_correction, c.overlap, c.aim = 'best', c.settled_at IS NOT NULL,
+               j.sealed_up_to, j.participant <> '',
+               CASE WHEN j.enrolled_by_open_link THEN c.work_limit END,
+               j.enrolled_by_open_link AND c.completion_code || c.completion_url <> '',
+               j.completed_at IS NOT NULL, CAST(c.varieties AS TEXT),
                EXISTS (SELECT 1 FROM annotation_criterion
                        WHERE campaign_id = c.id AND kind IN ({_WITH_UNITS}))
         FROM annotation_judge j

@@ -11,6 +11,7 @@ import math
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from functools import cached_property
 from itertools import count, islice
 from typing import NamedTuple
 
@@ -19,11 +20,14 @@ from annotation.seats import LEASE, mark_extra
 from annotation.skips import screens_to_offer
 from annotation.workspace.caller import Caller
 from annotation.workspace.pairing import next_in_overlap
+from annotation.workspace.quotas import Quota
 from ground import sql
 from ground.bulk import insert_records
 
 # Long enough to rate 200 items offline, at two minutes each.
 RESERVE_LEASE = timedelta(hours=8)
+# Paid participants who leave seldom come back, and those who replace them cannot wait.
+PARTICIPANT_LEASE = timedelta(minutes=90)
 # A lease is written again only when it is this old, so that most syncs need not write one.
 RENEW_AFTER = timedelta(minutes=30)
 # How many judges an open link is expected to bring soon, when work is shared out.
@@ -64,6 +68,14 @@ class HeldWork:
     def size(self) -> int:
         return sum(self.unanswered.values())
 
+    @cached_property
+    def quota(self) -> Quota:
+        return Quota(self.caller)
+
+
+def _lease(caller: Caller, *, is_reserve: bool = False) -> timedelta:
+    return PARTICIPANT_LEASE if caller.is_participant else RESERVE_LEASE if is_reserve else LEASE
+
 
 def review_held_work(
     caller: Caller, worked_on: Collection[int], now: datetime, *, for_offline: bool
@@ -78,8 +90,8 @@ def review_held_work(
         WHERE a.judge_id = %s AND a.finished_at IS NULL
           AND (a.seat IS NOT NULL OR a.is_stand_in OR a.passage_id IN ({sql.marks(worked_on)}))
         """,
-        sql.moment(now + RESERVE_LEASE - RENEW_AFTER),
-        sql.moment(now + LEASE - RENEW_AFTER),
+        sql.moment(now + _lease(caller, is_reserve=True) - RENEW_AFTER),
+        sql.moment(now + _lease(caller) - RENEW_AFTER),
         caller.judge_id,
         caller.judge_id,
         *worked_on,
@@ -106,8 +118,8 @@ def review_held_work(
                 (in_reserve if is_reserve else in_use).append(assignment_id)
             work.unanswered[passage_id] = unanswered
     _set_time(finished, "finished_at", now)
-    _set_time(in_use, "lease_until", now + LEASE)
-    _set_time(in_reserve, "lease_until", now + RESERVE_LEASE, is_reserve=True)
+    _set_time(in_use, "lease_until", now + _lease(caller))
+    _set_time(in_reserve, "lease_until", now + _lease(caller, is_reserve=True), is_reserve=True)
     return work
 
 
@@ -116,7 +128,7 @@ def claim_more(work: HeldWork, want: int) -> None:
 
     A judge who asks for work to take offline is not held to a share.
     """
-    if not want:
+    if not want or not work.quota.allows_more(work.size):
         return
     while not work.unanswered:
         if not (_take_free_seats(work, 1) or _take_over_a_seat(work) or _stand_in(work, want)):
@@ -225,6 +237,7 @@ def _take(work: HeldWork, where: str, value: int, limit: int, *, skip_locked: bo
         FROM annotation_passage p
         WHERE p.campaign_id = %s AND p.free_seats > 0 AND {where}
           AND COALESCE(p.author_id, 0) <> %s AND {_NOT_SEATED.format(passage="p.id")}
+          AND {work.quota.seat_condition("p.id")}
         ORDER BY p.position LIMIT %s {sql.locking("p", skip_locked=skip_locked)}
         """,
         judge_id,
@@ -233,9 +246,12 @@ def _take(work: HeldWork, where: str, value: int, limit: int, *, skip_locked: bo
         *[judge_id] * 2,
         limit,
     )
+    found = found[: work.quota.fitting([size for _, _, size in found], work.size)]
     if not found:
         return 0
     ids = [passage_id for passage_id, _, _ in found]
+    if work.quota.was_overtaken(ids):
+        return _take(work, where, value, limit, skip_locked=skip_locked)
     places = sql.marks(ids)
     sql.execute(
         f"UPDATE annotation_passage SET free_seats = free_seats - 1 WHERE id IN ({places})", *ids
@@ -272,6 +288,7 @@ def _take_over_a_seat(work: HeldWork) -> bool:
               < (SELECT CASE WHEN least_seats > %s THEN least_seats ELSE %s END
                  FROM annotation_passage WHERE id = a.passage_id AND COALESCE(author_id, 0) <> %s)
           AND {_NOT_SEATED.format(passage="a.passage_id")}
+          AND {work.quota.seat_condition("a.passage_id", "a.judge_id")}
         ORDER BY a.id DESC LIMIT 1 {sql.locking("holder, a", skip_locked=True)}
         """,
         caller.judge_id,
@@ -280,7 +297,7 @@ def _take_over_a_seat(work: HeldWork) -> bool:
         *[caller.judges_per_item] * 2,
         *[caller.judge_id] * 2,
     )
-    if not found:
+    if not work.quota.fitting([size for *_, size in found], work.size):
         return False
     [(assignment_id, holder_id, passage_id, seat, unanswered)] = found
     Assignment.objects.filter(pk=assignment_id).update(seat=None)
@@ -304,9 +321,10 @@ def _stand_in(work: HeldWork, want: int) -> bool:
     taken = set(standing_in.values_list("passage", flat=True))
     free = (passage_id for passage_id in offered if passage_id not in taken)
     hold = {"is_stand_in": True, "is_reserve": False, "finished_at": None}
-    for passage_id in islice(free, min(want, MOST_PASSAGES_STOOD_IN_ON)):
+    chosen = list(islice(free, min(want, MOST_PASSAGES_STOOD_IN_ON)))
+    for passage_id in chosen[: work.quota.fitting([len(offered[p]) for p in chosen], work.size)]:
         Assignment.objects.update_or_create(
-            hold | {"lease_until": work.now + LEASE},
+            hold | {"lease_until": work.now + _lease(caller)},
             passage_id=passage_id,
             judge_id=caller.judge_id,
         )
@@ -340,7 +358,7 @@ def _sit(work: HeldWork, seats: list[_Seat], *, may_be_returning: bool) -> None:
                 "judge_id": judge_id,
                 "seat": seat.number,
                 "is_reserve": is_reserve,
-                "lease_until": work.now + (RESERVE_LEASE if is_reserve else LEASE),
+                "lease_until": work.now + _lease(work.caller, is_reserve=is_reserve),
                 "finished_at": None if seat.unanswered else work.now,
             }
         )

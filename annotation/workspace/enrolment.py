@@ -1,17 +1,22 @@
 """Judges who enrol themselves through a campaign's open link."""
 
+import re
 from hashlib import sha256
 
 from django.db import transaction
+from django.db.models import Max
 from django.http import Http404
 
 from annotation.judges.inviting import invite_judge, new_token
 from annotation.models import Campaign, Judge
 from annotation.workspace.caller import TOKEN
+from ground.errors import InputError
+
+_PARTICIPANT = re.compile(r"\w[\w.@+:=-]{0,99}", re.ASCII)
 
 
 class NoPlaceLeft(Exception):
-    """The cap is reached, or the campaign is closed."""
+    """The cap is reached, the campaign is closed, or the participant's link was revoked."""
 
 
 def campaign_for(join_token: str) -> Campaign:
@@ -27,17 +32,57 @@ def has_room(campaign: Campaign) -> bool:
     return campaign.state != Campaign.State.CLOSED and enrolled < campaign.join_cap
 
 
-@transaction.atomic
-def enrol(campaign: Campaign, visitor: str = "") -> Judge:
-    """The same `visitor`, a random secret, always gets the same judge and takes one place."""
-    campaign = Campaign.objects.select_for_update(no_key=True).get(pk=campaign.pk)
-    seed = f"{campaign.join_token} {visitor or new_token()}"
+def participant_id(text: str) -> str:
+    """Give "" for what is no id, such as a platform's placeholder that was never filled in."""
+    return text.strip() if _PARTICIPANT.fullmatch(text.strip()) else ""
+
+
+def has_place_for(campaign: Campaign, participant: str) -> bool:
+    return has_room(campaign) or bool(participant and _known_as(campaign, participant))
+
+
+def enrol(campaign: Campaign, visitor: str = "", participant: str = "") -> Judge:
+    """The same `visitor`, a random secret, always gets the same judge and takes one place.
+
+    Where the campaign records participants, their id decides who they are instead.
+    """
+    participant = participant_id(participant) if campaign.participant_parameter else ""
+    if campaign.participant_parameter and not participant:
+        raise InputError("This study needs your participant id.")
+    seed = f"{campaign.join_token} {visitor or new_token()} {participant.lower()}".removesuffix(" ")
     token = sha256(seed.encode(errors="replace")).hexdigest()[:32]
-    judge = campaign.judges.filter(token=token).first()
+    judge = _found_or_new(campaign, token, participant)
+    return judge if judge.token == token else _go_on_with(token, judge)
+
+
+def _known_as(campaign: Campaign, participant: str) -> Judge | None:
+    return campaign.judges.filter(participant__iexact=participant).first()
+
+
+@transaction.atomic
+def _found_or_new(campaign: Campaign, token: str, participant: str) -> Judge:
+    campaign = Campaign.objects.select_for_update(no_key=True).get(pk=campaign.pk)
+    judges = campaign.judges
+    judge = _known_as(campaign, participant) if participant else judges.filter(token=token).first()
     if judge is None:
         if not has_room(campaign):
             raise NoPlaceLeft
-        judge = invite_judge(campaign, enrolled_by_open_link=True)
+        judge = invite_judge(campaign, enrolled_by_open_link=True, participant=participant)
         judge.token = token
         judge.save(update_fields=["token"])
+    return judge
+
+
+@transaction.atomic
+def _go_on_with(token: str, judge: Judge) -> Judge:
+    """Give a participant on another device a link that replaces their last one.
+
+    An id is no secret. So this link cannot read what earlier ones sent, and they stop working.
+    """
+    judge = Judge.objects.select_for_update(no_key=True).get(pk=judge.pk)
+    if judge.token is None:
+        raise NoPlaceLeft
+    judge.token, judge.may_audit = token, False
+    judge.sealed_up_to = judge.judgements.aggregate(last=Max("id", default=0))["last"]
+    judge.save(update_fields=["token", "may_audit", "sealed_up_to"])
     return judge

@@ -33,7 +33,7 @@ def work_done(judge: Judge) -> dict[str, Any]:
 def recent_answers(judge: Judge, limit: int) -> list[dict[str, Any]]:
     """Newest first, each in the form in which it can be changed and sent again."""
     criteria = list(judge.campaign.criteria.all())
-    judgements = list(with_answers(_current(judge)).order_by("-pk")[:limit])
+    judgements = list(with_answers(_readable(judge)).order_by("-pk")[:limit])
     with_units = any(kind_of(criterion).needs_units for criterion in criteria)
     screens = screens_of([judgement.item for judgement in judgements], with_units=with_units)
     rubric = {"rubric": rubric_version(criteria)}
@@ -62,7 +62,7 @@ def as_sent(judgement: Judgement) -> dict[str, Any]:
 
 def distressing_sources(judge: Judge) -> list[str]:
     """The sentences that the judge's page must not show again, even as neighbours."""
-    skipped = _current(judge).filter(skip_reason=Judgement.SkipReason.DISTRESSING)
+    skipped = _readable(judge).filter(skip_reason=Judgement.SkipReason.DISTRESSING)
     return sorted(set(skipped.values_list("item__segment__source", flat=True)))
 
 
@@ -98,6 +98,10 @@ def references_for(judge: Judge, item_key: UUID) -> list[dict[str, str]]:
 
 def _current(judge: Judge) -> QuerySet[Judgement]:
     return Judgement.objects.filter(judge=judge, is_current=True)
+
+
+def _readable(judge: Judge) -> QuerySet[Judgement]:
+    return _current(judge).filter(pk__gt=judge.sealed_up_to)
 
 
 def _as_sent(answer: Answer) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from annotation.models import Campaign
 SCRIPTS = settings.ASSETS_DIR / "static" / "workspace"
 
 EXTRAS: dict[str, Callable[[Campaign], object]] = {
+    "completion": lambda campaign: campaign.completion_code or campaign.completion_url,
     "columns": lambda campaign: campaign.systems_per_screen > 1 or campaign.passage_per_page,
     "differences": lambda campaign: campaign.marks_differences,
     "pages": lambda campaign: campaign.passage_per_page,

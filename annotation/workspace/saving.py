@@ -87,10 +87,11 @@ def save_judgements(caller: Caller, judgements: Sequence[Row], now: datetime) ->
         rows.append(row)
         owners[key] = caller.judge_id
         target.has_conflict |= target.current_key not in (None, row.get("replaces"))
-        if target.has_conflict:
-            conflicts.append((receipt, key, row.get("replaces")))
-        else:
+        if not target.has_conflict:
             target.current_key, target.newest = key, row
+        elif target.newest or (target.stored_id or 0) > caller.sealed_up_to:
+            # Otherwise a sealed judgement stands, since settling with it would show what it holds.
+            conflicts.append((receipt, key, row.get("replaces")))
         if target.passage_id:
             saved.passage_ids.add(target.passage_id)
 
@@ -113,7 +114,7 @@ def _say_what_stands(caller: Caller, receipts: list[Row], criteria: list[Criteri
     overtaken = Judgement.objects.filter(key__in=[r["key"] for r in receipts], is_current=False)
     items = {str(key): item for key, item in overtaken.values_list("key", "item")}
     current = Judgement.objects.filter(
-        judge=caller.judge_id, item__in=items.values(), is_current=True
+        judge=caller.judge_id, item__in=items.values(), is_current=True, pk__gt=caller.sealed_up_to
     )
     standing = {judgement.item_id: as_sent(judgement) for judgement in with_answers(current)}
     for receipt in receipts:

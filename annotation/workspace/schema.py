@@ -70,8 +70,14 @@ class HeldPassageSerializer(Shape):
     items = ScreenSerializer(many=True)
 
 
+class CompletionSerializer(Shape):
+    code = s.CharField(allow_blank=True)
+    url = s.CharField(allow_blank=True)
+
+
 class SyncReplySerializer(Shape):
-    state = s.ChoiceField(["open", "paused", "closed", "consent", "settled"])
+    state = s.ChoiceField(["open", "paused", "closed", "consent", "settled", "completed"])
+    completion = CompletionSerializer(required=False, help_text="Only once the work is done.")
     next_round = s.BooleanField(required=False, help_text="More work may follow. Ask again soon.")
     receipts = ReceiptSerializer(many=True)
     received = s.IntegerField(help_text="How many judgements the judge has sent from any device.")
@@ -90,6 +96,16 @@ class WorkDoneSerializer(Shape):
     last_received_at = s.DateTimeField(allow_null=True)
 
 
+class AskedQuestionSerializer(Shape):
+    name = s.CharField()
+    text = s.CharField()
+    choices = s.DictField(child=s.CharField(), help_text="Each value, with its label.")
+
+
+class OpeningAnswersSerializer(Shape):
+    answers = s.DictField(child=s.CharField(), help_text="A value for each question, by its name.")
+
+
 class BriefingSerializer(Shape):
     pseudonym = s.CharField()
     source = s.CharField()  # type: ignore[assignment]
@@ -105,6 +121,7 @@ class BriefingSerializer(Shape):
     consent_text = s.CharField(allow_blank=True)
     content_warning = s.CharField(allow_blank=True)
     work_done = WorkDoneSerializer()
+    questions = AskedQuestionSerializer(many=True, help_text="Those that are still unanswered.")
 
 
 class HistoryOptionsSerializer(Shape):
@@ -128,6 +145,7 @@ class EnrolmentSerializer(Shape):
         required=False,
         help_text="A random secret. Sending it again returns the same judge.",
     )
+    participant = s.CharField(max_length=100, required=False, help_text="If the study needs an id.")
 
 
 class EnrolledJudgeSerializer(Shape):

@@ -13,6 +13,7 @@ from annotation.workspace.between_rounds import NEARLY_OUT_OF_WORK, rounds_go_on
 from annotation.workspace.briefing import consent_version
 from annotation.workspace.caller import TOKEN, Caller, lock_caller
 from annotation.workspace.claiming import HeldWork, claim_more, review_held_work
+from annotation.workspace.completion import completion_of
 from annotation.workspace.conflicts import milliseconds
 from annotation.workspace.messages import MAX_WANTED, read_request
 from annotation.workspace.saving import save_judgements
@@ -42,13 +43,17 @@ def sync(token: str, body: Any) -> dict[str, Any]:
         if turn_round(caller, at_once=is_idle):
             again = sync(token, body | {"judgements": [], "give_back": []})
             return again | {"receipts": saved.receipts}
-        awaits_round = not work.size and rounds_go_on(caller)
+        awaits_round = not (work.size or work.quota.is_reached) and rounds_go_on(caller)
     reply: Row = {"state": state, "passages": [], "held": [], "spare": []}
     reply |= {"next_round": True} if awaits_round else {}
     reply |= {"receipts": saved.receipts, "received": caller.judgements_received + saved.count}
     # Texts are read after the commit, so that no one waits for them.
     if state == Campaign.State.OPEN:
         reply |= _passages_to_send(work, request)
+    if caller.ends_on_code:
+        ran_out = is_taking and request["want"] and not (work.size or awaits_round)
+        if ran_out or caller.has_completed or state in (Campaign.State.CLOSED, "settled"):
+            reply |= completion_of(caller)
     return reply | {"now": milliseconds(timezone.now())}
 
 

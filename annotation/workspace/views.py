@@ -6,17 +6,26 @@ from django.urls import reverse
 from django.views.decorators.csrf import csrf_exempt
 
 from annotation.judges.inviting import new_token
+from annotation.judges.questions import open_questions, take_answers
 from annotation.kinds.post_edit import MAX_EDIT_LENGTH
 from annotation.kinds.spans import MAX_SPANS
 from annotation.models import Judge, Judgement
+from annotation.rubrics.wording import campaign_text
 from annotation.workspace.access import bilingual_page, judge_page, language_of
 from annotation.workspace.briefing import briefing
 from annotation.workspace.bundle import workspace_bundle
-from annotation.workspace.enrolment import NoPlaceLeft, campaign_for, enrol, has_room
+from annotation.workspace.enrolment import (
+    NoPlaceLeft,
+    campaign_for,
+    enrol,
+    has_place_for,
+    participant_id,
+)
 from annotation.workspace.history import distressing_sources
 from annotation.workspace.messages import MAX_COMMENT_LENGTH
 from annotation.workspace.parts import PARTS, SCRIPTS, parts_for, stylesheets_of
 from ground.accounts.routes import form_page, read_page
+from ground.errors import InputError
 
 JAVASCRIPT = "text/javascript; charset=utf-8"
 
@@ -25,6 +34,8 @@ JAVASCRIPT = "text/javascript; charset=utf-8"
 @judge_page
 def workspace(request: HttpRequest, judge: Judge) -> HttpResponse:
     """Changes nothing, so that a chat app's preview of the link uses nothing up."""
+    if open_questions(judge):
+        return _questions_page(request, judge)
     config = briefing(judge) | {
         # An id alone could be used again after a judge is erased, or on another database.
         "store": f"daing-{judge.pk}-{int(judge.created_at.timestamp())}",
@@ -56,13 +67,44 @@ def workspace(request: HttpRequest, judge: Judge) -> HttpResponse:
 @bilingual_page
 def join(request: HttpRequest, token: str) -> HttpResponse:
     campaign = campaign_for(token)
+    typed = request.POST.get("participant") or request.GET.get(campaign.participant_parameter, "")
+    participant = participant_id(typed) if campaign.participant_parameter else ""
+    context = {
+        "has_room": has_place_for(campaign, participant),
+        "visitor": new_token(),
+        "asks_id": bool(campaign.participant_parameter),
+        "participant": participant,
+    }
     if request.method != "POST":
-        context = {"has_room": has_room(campaign), "visitor": new_token()}
         return render(request, "workspace/join.html", context)
     try:
-        return redirect("judge-link", enrol(campaign, request.POST.get("visitor", "")).token)
+        judge = enrol(campaign, request.POST.get("visitor", ""), participant)
     except NoPlaceLeft:
         return render(request, "workspace/join.html", {"has_room": False}, status=409)
+    except InputError:
+        return render(request, "workspace/join.html", context | {"is_mistyped": True}, status=400)
+    return redirect("judge-link", judge.token)
+
+
+@form_page("j/<str:token>/about/", "judge-questions")
+@csrf_exempt
+@judge_page
+def questions(request: HttpRequest, judge: Judge) -> HttpResponse:
+    if request.method == "POST":
+        try:
+            take_answers(judge, request.POST.dict())
+        except InputError:
+            return _questions_page(request, judge, status=400)
+    return redirect(reverse("judge-link", args=[judge.token], query=request.GET))
+
+
+def _questions_page(request: HttpRequest, judge: Judge, status: int = 200) -> HttpResponse:
+    context = {
+        "judge": judge,
+        "questions": [(each, request.POST.get(each.name)) for each in open_questions(judge)],
+        "consent_text": campaign_text(judge.campaign, "consent_text"),
+    }
+    return render(request, "workspace/questions.html", context, status=status)
 
 
 @read_page("judge-worker.js", "judge-service-worker")

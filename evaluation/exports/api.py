@@ -4,9 +4,6 @@ from django.http import HttpRequest, HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
-from rest_framework.negotiation import DefaultContentNegotiation
-from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from annotation.models import Campaign
 from corpora.models import Dataset
@@ -14,7 +11,7 @@ from evaluation.exports.descriptions import Offer, offered_tables
 from evaluation.exports.downloads import TABLE_FORMATS, TEST_SET, as_response, table_download
 from evaluation.exports.registry import CAMPAIGN_TABLES, DATASET_TABLES
 from evaluation.frames.options import CHOICES, OPTION_NAMES
-from ground.accounts.endpoints import endpoint, operation
+from ground.accounts.endpoints import FileView, endpoint, operation
 from ground.accounts.routes import read_page
 from ground.tables.writers import FORMATS
 
@@ -28,17 +25,6 @@ RESULT_OPTIONS = [
 
 def one_of(name: str, choices: Any) -> OpenApiParameter:
     return OpenApiParameter(name, location=OpenApiParameter.PATH, enum=list(choices))
-
-
-class _AnyAccept(DefaultContentNegotiation):
-    def select_renderer(self, request: Request, renderers: Any, format_suffix: Any = None) -> Any:
-        return renderers[0], renderers[0].media_type
-
-
-class FileView(APIView):
-    """The address names the format, so `Accept: text/csv` is no reason to refuse."""
-
-    content_negotiation_class = _AnyAccept
 
 
 class OfferedTableSerializer(serializers.Serializer[Any]):

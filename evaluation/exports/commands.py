@@ -6,19 +6,20 @@ from pathlib import Path
 import click
 
 from annotation.models import Campaign
+from annotation.recruiting.payments import PAYMENTS, RATES, payment_table
 from corpora.findings.checking import check_dataset, rules_have_changed
 from corpora.models import Dataset
-from evaluation.exports.downloads import OTHER_TOOLS, TABLE_FORMATS, save, table_download
+from evaluation.exports.downloads import OTHER_TOOLS, TABLE_FORMATS, Download, save, table_download
 from evaluation.exports.figure_views import figure_download
-from evaluation.exports.registry import CAMPAIGN_TABLES, DATASET_TABLES
+from evaluation.exports.registry import CAMPAIGN_TABLES, DATASET_TABLES, Options
 from evaluation.figures.catalogue import FIGURES, IMAGE_TYPES
 from evaluation.frames.studies import Study, study_of
 from evaluation.scoring.jobs import finish_scoring
-from evaluation.tables.labels import Subject, datasets_of
+from evaluation.tables.labels import Subject, campaigns_in, datasets_of
 from ground.accounts.command_project import project_for_command, project_option
 from ground.accounts.models import Project
 from ground.accounts.named import named
-from ground.tables.writers import FORMATS
+from ground.tables.writers import FORMATS, format_named
 from ground.web.inputs import named_values
 
 _BY_EXTENSION = {
@@ -44,6 +45,7 @@ def named_study(project: Project, names: Sequence[str]) -> Study:
 @click.command(
     epilog=f"Tables of a dataset: {', '.join(DATASET_TABLES)}.\n\n"
     f"Tables of a campaign or a study: {', '.join(CAMPAIGN_TABLES)}.\n\n"
+    f"For one campaign, {PAYMENTS} has participants' ids, and takes {', '.join(RATES)}.\n\n"
     f"Figures, as svg, pdf or png: {', '.join(FIGURES)}."
 )
 @click.argument("table")
@@ -84,7 +86,8 @@ def export(
         if rules_have_changed(each):
             check_dataset(each)
         finish_scoring(each)
-    make = figure_download if format_name in IMAGE_TYPES else table_download
+    make = _payments if table == PAYMENTS else table_download
+    make = figure_download if format_name in IMAGE_TYPES else make
     download = make(subject, table, format_name, options)
     if output:
         save(download.chunks, output)
@@ -93,6 +96,14 @@ def export(
     if format_name in ("csv", "json", *OTHER_TOOLS):
         for note in download.notes:
             click.echo(note, err=True)
+
+
+def _payments(subject: Subject, table: str, format_name: str, options: Options) -> Download:
+    """No page or endpoint that a viewer can open leads here."""
+    if len(campaigns := campaigns_in(subject)) != 1:
+        raise click.UsageError("Payments are of one campaign. Give --campaign once.")
+    built, format = payment_table(campaigns[0], options), format_named(format_name)
+    return Download(table, format.content_type, format.write(built), built.notes)
 
 
 def _print(chunks: Iterable[bytes]) -> None:

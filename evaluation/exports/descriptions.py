@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from annotation.models import Criterion
 from evaluation.exports.registry import tables_of
+from evaluation.frames.judge_varieties import has_variety_tags
 from evaluation.tables.labels import Subject, campaigns_in
 
 
@@ -26,6 +27,12 @@ _OFFERS = [
     Offer("head-to-head", "Head to head", "Wins, ties and losses for each pair of systems."),
     Offer("reliability", "Reliability", "The share of translations below a threshold."),
     Offer("contrasts", "Contrasts", "Tested differences between kinds of text, for each system."),
+    Offer(
+        "variety-gaps",
+        "Matched and mismatched judges",
+        "Each system’s scores from judges of its own variety, and from the others.",
+        "varieties",
+    ),
     Offer("campaign-scores", "Campaigns side by side", "Each campaign’s own scores.", "campaigns"),
     Offer("orders", "Changes of order", "Systems that change places between them.", "campaigns"),
     Offer("ranking", "Ranking", "Win rates and strengths.", "rank"),
@@ -82,6 +89,7 @@ def offered_tables(subject: Subject) -> list[Offer]:
     kinds.add("corrections" * any(campaign.last_correction for campaign in campaigns))
     kinds.add("prefilling" * any(campaign.prefill_from for campaign in campaigns))
     kinds.add("campaigns" * (len(campaigns) > 1))
+    kinds.add("varieties" * any(map(has_variety_tags, campaigns)))
     offers = (OFFERS.get(name) or _plain_offer(name) for name in tables_of(subject))
     return [offer for offer in offers if offer.needs in kinds]
 

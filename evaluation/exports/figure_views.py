@@ -4,7 +4,7 @@ from drf_spectacular.utils import OpenApiParameter
 
 from annotation.models import Campaign
 from corpora.models import Dataset
-from evaluation.exports.api import FILE, RESULT_OPTIONS, FileView, one_of
+from evaluation.exports.api import FILE, RESULT_OPTIONS, one_of
 from evaluation.exports.downloads import Download, file_name
 from evaluation.exports.options import OF_RESULTS, check_options
 from evaluation.exports.registry import build_table
@@ -12,7 +12,7 @@ from evaluation.figures import picking
 from evaluation.figures.catalogue import FIGURES, IMAGE_TYPES, images_of, scored_criteria
 from evaluation.figures.picking import ERROR_KINDS, Options
 from evaluation.tables.labels import Subject
-from ground.accounts.endpoints import endpoint, operation
+from ground.accounts.endpoints import FileView, endpoint, operation
 from ground.accounts.routes import read_page
 from ground.errors import InputError
 

@@ -3,14 +3,14 @@
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from drf_spectacular.utils import OpenApiParameter
 
-from evaluation.exports.api import FILE, RESULT_OPTIONS, FileView, OfferedTableSerializer, one_of
+from evaluation.exports.api import FILE, RESULT_OPTIONS, OfferedTableSerializer, one_of
 from evaluation.exports.descriptions import Offer, offered_tables
 from evaluation.exports.downloads import as_response, table_download
 from evaluation.exports.figure_views import figure_response
 from evaluation.exports.registry import CAMPAIGN_TABLES
 from evaluation.figures.catalogue import FIGURES, IMAGE_TYPES
 from evaluation.frames.studies import Study, chosen_study
-from ground.accounts.endpoints import endpoint, operation
+from ground.accounts.endpoints import FileView, endpoint, operation
 from ground.accounts.models import Project
 from ground.accounts.routes import read_page
 from ground.tables.writers import FORMATS

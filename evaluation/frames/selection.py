@@ -99,11 +99,13 @@ class StudySelection(ABC):
 
     def scores(self, criterion: Criterion) -> dict[int, SegmentScores]:
         if criterion.id not in self._scores:
-            rated = self.ratings(criterion).scored()
-            columns = rated.system, rated.segment, self.clusters(rated.segment)
-            found = by_system(*columns, rated.score, rated.z)
-            self._scores[criterion.id] = {s: self._with_campaigns(own) for s, own in found.items()}
+            self._scores[criterion.id] = self.scores_in(self.ratings(criterion).scored())
         return self._scores[criterion.id]
+
+    def scores_in(self, rated: Ratings) -> dict[int, SegmentScores]:
+        columns = rated.system, rated.segment, self.clusters(rated.segment)
+        found = by_system(*columns, rated.score, rated.z)
+        return {system: self._with_campaigns(own) for system, own in found.items()}
 
     def _with_campaigns(self, scores: SegmentScores) -> SegmentScores:
         if len(self.frame.campaigns) == 1:

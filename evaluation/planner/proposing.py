@@ -120,7 +120,7 @@ def propose(
     overlap: float | None = None,
     preset: str = presets.DEFAULT_PRESET,
     systems: Sequence[System] | None = None,
-    reference_as_system: str = "",
+    reference_as_system: Sequence[str] = (),
     **design: Any,
 ) -> Proposal:
     """`hours` are each judge's, and a `budget` takes their place. The rest is as for a campaign."""
@@ -129,7 +129,7 @@ def propose(
     criterion = next((each for each in main_scores(criteria) if not each.is_nominal), None)
     if systems is None:
         systems = list(dataset.systems.exclude(kind=System.Kind.REFERENCE))
-    ids, blind = [system.id for system in systems], bool(reference_as_system)
+    ids, blind = [system.id for system in systems], len(set(reference_as_system))
     if len(ids) + blind < 1 + (aim == Campaign.Aim.BEST):
         raise InputError("Choose at least one system, or two to find the best.")
     picks = sampling.translated_by(dataset.id, ids, design.get("sample_tag", ""))

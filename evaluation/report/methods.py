@@ -18,6 +18,7 @@ from evaluation.exports.rated import campaign_segments
 from evaluation.figures.catalogue import slice_sentence
 from evaluation.figures.picking import GetTable
 from evaluation.frames.joining import JoinedFrame
+from evaluation.frames.judge_varieties import varieties_of
 from evaluation.frames.options import method_sentences
 from evaluation.frames.selection import StudySelection
 from evaluation.frames.studies import Study
@@ -25,7 +26,7 @@ from evaluation.metrics import bootstrap
 from evaluation.models import DatasetMetric
 from evaluation.report.design import design_sentences
 from evaluation.report.layout import layout_sentences, prefilling_sentences
-from evaluation.tables import contrasts, harm, reliability
+from evaluation.tables import contrasts, harm, reliability, variety_gaps
 from evaluation.tables.assistance import assistance_sentences
 from evaluation.tables.columns import label_of
 from evaluation.tables.labels import prefill_warning, provenance_sentence
@@ -72,6 +73,7 @@ def methods(
             *_joining(selection),
             reliability.METHOD * bool(table("reliability").rows),
             contrasts.method_sentence(selection.options.correction) * bool(table("contrasts").rows),
+            variety_gaps.method_sentence(selection) if varieties_of(selection) else "",
             *{harm.METHODS[str(row["basis"])] for row in table("harm").rows},
             *_agreement(selection.frame.criteria, table("agreement").rows),
             *_metrics(campaigns, metrics),
@@ -234,6 +236,8 @@ def _protocol(campaign: Campaign) -> Iterator[str]:
             f"Passages were handed out in random order (seed {campaign.seed}). A passage holds "
             "every system's version of its segments, shuffled anew for each judge."
         )
+    if campaign.varieties:
+        yield f"Judges of the varieties {listed(campaign.varieties)} shared each passage equally."
     shown = Candidate.objects.filter(item__campaign=campaign, item__kind=Item.Kind.REGULAR)
     if shown.values("item", "slot").annotate(systems=Count("id")).filter(systems__gt=1).exists():
         alike = "" if hides_context else " in the same context"

@@ -1,11 +1,11 @@
 from django.http import HttpRequest, HttpResponseBase
 
 from annotation.models import Campaign
-from evaluation.exports.api import FILE, RESULT_OPTIONS, FileView
+from evaluation.exports.api import FILE, RESULT_OPTIONS
 from evaluation.exports.downloads import as_response
 from evaluation.exports.study_views import CAMPAIGNS, STUDY, asked_study
 from evaluation.report.archive import report_download
-from ground.accounts.endpoints import endpoint, operation
+from ground.accounts.endpoints import FileView, endpoint, operation
 from ground.accounts.models import Project
 from ground.accounts.routes import read_page
 

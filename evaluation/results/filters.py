@@ -1,5 +1,6 @@
 """The drop-down lists above a page of results."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -38,7 +39,10 @@ def slice_fields(frame: StudyFrame, given: Mapping[str, str]) -> list[Field]:
         if choices := {value: labels.get(value, value.replace(":", ": ", 1)) for value in values}:
             fields.append(Field(kind, kind.capitalize(), {"": "All", **choices}, chosen))
     groups = sorted({tag for campaign in frame.campaigns for tag in judge_groups(campaign)})
-    if 1 < len(groups) <= MAX_VALUES_OFFERED:
+    sizes = Counter(tag.partition(":")[0] for tag in groups)
+    # An opening question adds one value to its choices, for those who prefer not to say.
+    groups = [tag for tag in groups if sizes[tag.partition(":")[0]] <= MAX_VALUES_OFFERED + 1]
+    if len(groups) > 1:
         choices = {tag: tag.replace(":", ": ", 1) for tag in groups}
         fields.append(Field("judges", "Judges", {"": "All", **choices}, given.get("judges", "")))
     return fields

@@ -13,6 +13,7 @@ from django.urls import reverse
 
 from annotation.kinds.registry import kind_of
 from annotation.models import Campaign
+from evaluation.frames.judge_varieties import varieties_of
 from evaluation.frames.loading import CAMPAIGN_FRAME
 from evaluation.frames.options import OPTION_NAMES, read_options
 from evaluation.frames.selection import Selection, StudySelection
@@ -94,6 +95,7 @@ class ResultsPage:
             "comparisons": whole.ordered and len(frame.systems) > 1,
             "reliability": any(not kind_of(c).is_ranking for c in whole.ordered),
             "slices": whole.ordered,
+            "varieties": whole.ordered and varieties_of(whole),
             "harm": any(criterion.key == "harm" for criterion in frame.criteria),
             "metrics": whole.ordered and any(c.dataset.has_text for c in frame.campaigns),
             "agreement": any(map(_can_have_agreement, whole.parts)),

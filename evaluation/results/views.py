@@ -13,6 +13,7 @@ from evaluation.answers.questions import QUESTIONS
 from evaluation.frames import errors as error_cases
 from evaluation.frames.points import metrics_of
 from evaluation.frames.sentences import with_texts
+from evaluation.frames.varieties import EVERY_BUCKET
 from evaluation.results.charts import stacks
 from evaluation.results.evidence import card
 from evaluation.results.filters import Field
@@ -220,6 +221,24 @@ def _by_campaign(page: ResultsPage, is_lower: bool) -> Context:
         "order_notes": [order_note(page.one, criterion) for criterion in page.one.ordered],
         "downloads": "contrasts slices campaign-scores orders",
     }
+
+
+@results_page("varieties", "Varieties")
+def varieties(page: ResultsPage) -> Context:
+    def line(row: Any) -> Line:
+        gap = replace(entry(row, "gap"), is_best=row["significant"])
+        entries = [
+            *(Entry(row[side], count=row[f"n_{side}"]) for side in ("matched", "mismatched")),
+            replace(gap, remark="significant" * row["significant"]),
+            _p_value(row),
+        ]
+        bucket = f"{row['bucket']} bucket" * (row["bucket"] != EVERY_BUCKET)
+        name = row["system"] if row["variety"] else "All systems"
+        return Line(name, entries, ", ".join(filter(None, (row["variety"], bucket))))
+
+    headings = ["Matched", "Mismatched", "Gap", _p_label(page)]
+    gaps = listing(page.table("variety-gaps"), "System", headings, line)
+    return {"gaps": gaps, "downloads": "variety-gaps"}
 
 
 @results_page("errors", "Errors")

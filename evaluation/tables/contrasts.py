@@ -1,6 +1,6 @@
-"""Whether a system does better on one kind of text than on another."""
+"""Whether a system does better on one kind of text, or with one group of judges, than another."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
@@ -9,9 +9,10 @@ import numpy as np
 from annotation.models import Criterion
 from evaluation.frames.options import CORRECTION_NAMES
 from evaluation.frames.selection import StudySelection
+from evaluation.frames.slices import MAX_VALUES_OFFERED, judge_groups
 from evaluation.frames.splits import Groups, splits_of
 from evaluation.stats.corrections import CORRECTIONS
-from evaluation.stats.differences import unpaired
+from evaluation.stats.differences import Difference, comparable, difference, unpaired
 from evaluation.stats.intervals import ALPHA, MIN_OBSERVATIONS
 from evaluation.stats.means import Mean
 from evaluation.stats.scores import SegmentScores
@@ -38,6 +39,18 @@ class Group(NamedTuple):
     """These campaigns have enough of the group's segments for a comparison within them."""
 
 
+class Contrast(NamedTuple):
+    first: str
+    second: str
+    first_mean: Mean
+    second_mean: Mean
+    gap: Difference
+    is_within_campaigns: bool
+
+
+Compare = Callable[[StudySelection, Criterion, int, Groups], Iterator[Contrast]]
+
+
 def contrasts(selection: StudySelection) -> Table:
     columns = [
         CRITERION,
@@ -49,28 +62,38 @@ def contrasts(selection: StudySelection) -> Table:
         Column("mean_b", "Mean B", 2),
         Column("difference", "A − B", 2),
         *interval_columns(2),
-        Column("p_value", "p" if selection.options.correction == "none" else "Corrected p", 3),
-        Column("significant", "Significant"),
+        *significance_columns(selection),
         *map(detail, ("n_a", "n_b", "p_uncorrected", "lower_is_better", "same_campaigns")),
     ]
+    of_judges = _groups_of_judges(selection)
+    splits = {selection.options.split: of_judges} if of_judges else _chosen(selection)
+    compare = _between_judges if of_judges else _between_texts
     rows = [
         row
-        for split, groups in _chosen(selection).items()
+        for split, groups in splits.items()
         for criterion in selection.ordered
-        for row in _corrected(selection, list(_rows(selection, criterion, split, groups)))
+        for row in corrected(selection, list(_rows(selection, criterion, split, groups, compare)))
     ]
     return results_table(
         selection,
         "contrasts",
-        "Differences between kinds of text",
+        f"Differences between {'groups of judges' if of_judges else 'kinds of text'}",
         columns,
         rows,
         *direction_notes(selection),
         method_sentence(selection.options.correction),
+        "The judges are taken as fixed, so one harsh judge can make a difference between groups."
+        * bool(of_judges),
         "Where the groups come from different campaigns, their judges and sentences may differ "
         "too, and that could explain a difference." * any(not r["same_campaigns"] for r in rows),
         *pooling_notes(selection, of_slices=True),
     )
+
+
+def significance_columns(selection: StudySelection) -> list[Column]:
+    """`corrected` fills these in, from each row's `p_uncorrected`."""
+    label = "p" if selection.options.correction == "none" else "Corrected p"
+    return [Column("p_value", label, 3), Column("significant", "Significant")]
 
 
 def method_sentence(correction: str) -> str:
@@ -97,17 +120,49 @@ def _chosen(selection: StudySelection) -> dict[str, Groups]:
     return {wanted: splits[wanted]}
 
 
+def _groups_of_judges(selection: StudySelection) -> Groups:
+    """If the split is a tag of the judges and not of the text, each value has its judges."""
+    frame, wanted = selection.frame, selection.options.split
+    if not wanted or wanted in splits_of(frame):
+        return {}
+    tags = sorted({tag for campaign in frame.campaigns for tag in judge_groups(campaign)})
+    own = [tag for tag in tags if tag.startswith(f"{wanted}:")][: MAX_VALUES_OFFERED + 1]
+    return {tag.partition(":")[2]: np.array(frame.judges_tagged(tag)) for tag in own}
+
+
+def _between_texts(
+    selection: StudySelection, criterion: Criterion, system: int, groups: Groups
+) -> Iterator[Contrast]:
+    own = selection.scores(criterion)[system]
+    parts = {name: own.where(np.isin(own.segments, ids)) for name, ids in groups.items()}
+    found = {name: _group(scores) for name, scores in parts.items() if len(scores)}
+    for first, second in combinations(found, 2):
+        shared = found[first].campaigns & found[second].campaigns
+        a, b = (_mean_within(found[name], shared) for name in (first, second))
+        yield Contrast(first, second, a, b, unpaired(a, b), bool(shared) or own.campaigns is None)
+
+
+def _between_judges(
+    selection: StudySelection, criterion: Criterion, system: int, groups: Groups
+) -> Iterator[Contrast]:
+    rated = selection.ratings(criterion).scored()
+    rated = rated.where(rated.system == system)
+    parts = {name: rated.where(np.isin(rated.judge, judges)) for name, judges in groups.items()}
+    found = {name: selection.scores_in(own)[system] for name, own in parts.items() if len(own)}
+    for first, second in combinations(found, 2):
+        a, b = comparable(found[first], found[second])
+        if len(a):
+            yield Contrast(first, second, a.mean(), b.mean(), difference(a, b), True)
+        else:
+            apart = found[first].mean(), found[second].mean()
+            yield Contrast(first, second, *apart, unpaired(*apart), False)
+
+
 def _rows(
-    selection: StudySelection, criterion: Criterion, split: str, groups: Groups
+    selection: StudySelection, criterion: Criterion, split: str, groups: Groups, compare: Compare
 ) -> Iterator[dict[str, Cell]]:
     for system in selection.standings(criterion).order:
-        own = selection.scores(criterion)[system]
-        parts = {name: own.where(np.isin(own.segments, ids)) for name, ids in groups.items()}
-        found = {name: _group(scores) for name, scores in parts.items() if len(scores)}
-        for first, second in combinations(found, 2):
-            shared = found[first].campaigns & found[second].campaigns
-            a, b = (_mean_within(found[name], shared) for name in (first, second))
-            gap = unpaired(a, b)
+        for first, second, a, b, gap, same in compare(selection, criterion, system, groups):
             yield {
                 "criterion": criterion.key,
                 "system": selection.frame.systems[system],
@@ -121,7 +176,7 @@ def _rows(
                 "n_b": b.count,
                 "p_uncorrected": gap.p_value,
                 "lower_is_better": criterion.lower_is_better,
-                "same_campaigns": bool(shared) or own.campaigns is None,
+                "same_campaigns": same,
             }
 
 
@@ -137,10 +192,10 @@ def _mean_within(group: Group, campaigns: set[int]) -> Mean:
     return group.scores.where(np.isin(group.scores.campaigns, list(campaigns))).mean()
 
 
-def _corrected(selection: StudySelection, rows: list[dict[str, Cell]]) -> list[Row]:
+def corrected(selection: StudySelection, rows: list[dict[str, Cell]]) -> list[Row]:
     tested = [row for row in rows if row["p_uncorrected"] is not None]
     p_values = np.array([row["p_uncorrected"] for row in tested], dtype=np.float64)
-    corrected = CORRECTIONS[selection.options.correction](p_values).tolist()
-    for row, p_value in zip(tested, corrected, strict=True):
+    adjusted = CORRECTIONS[selection.options.correction](p_values).tolist()
+    for row, p_value in zip(tested, adjusted, strict=True):
         row |= {"p_value": p_value, "significant": p_value < ALPHA}
     return [{"p_value": None, "significant": False, **row} for row in rows]

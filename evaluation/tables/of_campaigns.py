@@ -24,6 +24,7 @@ from evaluation.tables import (
     post_editing,
     reliability,
     scores,
+    variety_gaps,
 )
 from ground.tables import Table
 
@@ -35,6 +36,7 @@ POOLED: dict[str, Callable[[StudySelection], Table]] = {
     "ranking": comparisons.ranking,
     "reliability": reliability.reliability,
     "contrasts": contrasts.contrasts,
+    "variety-gaps": variety_gaps.variety_gaps,
     "errors": errors.errors,
     "harm": harm.harm,
     "harm-examples": harm.harm_examples,

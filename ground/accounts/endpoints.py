@@ -23,6 +23,7 @@ from typing import Any, cast
 from django.http import HttpResponseBase
 from django.urls import URLPattern
 from drf_spectacular.utils import extend_schema
+from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -42,6 +43,17 @@ ENDPOINTS: list[URLPattern] = []
 
 class UploadView(APIView):
     parser_classes = [MultiPartParser]
+
+
+class _AnyAccept(DefaultContentNegotiation):
+    def select_renderer(self, request: Request, renderers: Any, format_suffix: Any = None) -> Any:
+        return renderers[0], renderers[0].media_type
+
+
+class FileView(APIView):
+    """The address names the format, so `Accept: text/csv` is no reason to refuse."""
+
+    content_negotiation_class = _AnyAccept
 
 
 def resource(address: str, name: str) -> Callable[[View], View]:

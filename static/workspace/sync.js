@@ -182,6 +182,7 @@ async function exchange() {
   }
   link.state = reply.state;
   link.awaitsRound = reply.next_round;
+  dispatchEvent(new CustomEvent("synced", { detail: reply }));
   await takeReceipts(reply);
   if (reply.receipts.some((receipt) => receipt.zawgyi))
     toast(say("What you typed was in Zawgyi. It has been saved in Unicode too."));

@@ -84,7 +84,8 @@ export function showRest(reason) {
     part.hidden = !part.dataset.when.split(" ").includes(reason);
   }
   show("rest");
-  if (["finished", "settled", "round", "paused", "closed", "break"].includes(reason)) drawWorkDone();
+  if (["finished", "completed", "settled", "round", "paused", "closed", "break"].includes(reason))
+    drawWorkDone();
   else byId("receipt").hidden = true;
 }
 

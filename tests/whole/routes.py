@@ -12,12 +12,13 @@ PUBLIC = _names("""
 
 # The secret in the address or the body is the credential.
 BY_LINK = _names("""
-    api-judge-join judge-audit judge-join judge-link link
+    api-judge-join judge-audit judge-join judge-link judge-questions link
 """)
 
 # A judge's token is the credential, and nothing else is.
 JUDGE_API = _names("""
     api-judge api-judge-audit api-judge-history api-judge-references api-judge-sync
+    api-judge-questions
 """)
 
 # All that exists on the address of `serve --share`.
@@ -58,12 +59,14 @@ VIEWERS = _names("""
     api-corrections api-segment-corrections dataset-corrections api-segment-differences
     api-study-figure api-study-matches api-study-report api-study-table api-study-tables
     study-export study-figure study-report api-drafts campaign-test-set
+    campaign-results-varieties project-overview-varieties
 """)
 
 # Closed to viewers.
 EDITORS = _names("""
     api-campaign-plan campaign-plan
     api-job-dismiss job-dismiss
+    api-campaign-payments api-campaign-recruiting campaign-payments campaign-recruiting
     api-rating-sheet api-reserve-work api-returned-files campaign-offline campaign-returned-files
     api-draft-acceptance api-post-edit-references campaign-draft campaign-new-translate
     campaign-post-edits
