@@ -96,7 +96,7 @@ def define_campaign(
 
 def enter_systems(campaign: Campaign, systems: Sequence[System], references: Labels) -> None:
     """Call this in a transaction, because it may refuse after it has written."""
-    if campaign.is_translating and (systems or reference):
+    if campaign.is_translating and (systems or references):
         raise InputError("This campaign’s judges write references, so it rates no system.")
     for system in systems:
         if system.dataset_id != campaign.dataset_id:
