@@ -1,14 +1,20 @@
 """How often the perplexity check flags real lines, and the same lines shuffled.
 
+It also counts the human translations that are taken for a machine's.
+
 python -m benchmarks.perplexity
 """
 
+import csv
+from collections import defaultdict
 from collections.abc import Iterator
 from random import Random
 from statistics import fmean
 
 from benchmarks.support import PUBLIC_DATA
 from corpora.checks.perplexity import PerplexityCheck
+from corpora.checks.references import LONG_SENTENCE, check_near_machine
+from corpora.checks.registry import prepare
 from corpora.text.languages import language_name
 
 FILES = {
@@ -35,6 +41,19 @@ def trials(language: str) -> Iterator[tuple[str, list[str], list[str]]]:
     yield "Tatoeba | NTREX", talk[:half], news[cut:]
 
 
+def taken_for_machines(name: str, source_language: str, language: str) -> str:
+    outputs: dict[tuple[str, str], dict[str, str]] = defaultdict(dict)
+    with (PUBLIC_DATA / name).open(encoding="utf-8-sig", newline="") as file:
+        for row in csv.DictReader(file):
+            outputs[row["source"], row["reference"]][row["system"]] = row["translation"]
+    flagged = [
+        any(check_near_machine(cleaned, reference, own, language))
+        for (source, reference), own in outputs.items()
+        if (cleaned := prepare(source, source_language)).length >= LONG_SENTENCE
+    ]
+    return f"{name}: {sum(flagged)} of {len(flagged)} long references are near a machine's output"
+
+
 def main() -> None:
     print("| Language | Learnt from | Tested on | Lines | Real | Units shuffled | Words shuffled |")
     for language in FILES:
@@ -48,6 +67,9 @@ def main() -> None:
             )
             cells = " | ".join(f"{share:.1%}" for share in shares)
             print(f"| {language_name(language)} | {name} | {len(real):,} | {cells} |")
+    print(taken_for_machines("tatoeba/eng-mya.csv", "en", "my"))
+    print(taken_for_machines("tatoeba/mya-eng.csv", "my", "en"))
+    print(taken_for_machines("flores-documents/mya-eng.csv", "my", "en"))
 
 
 if __name__ == "__main__":

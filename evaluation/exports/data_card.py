@@ -46,6 +46,8 @@ def write_test_set(dataset: Dataset) -> Iterator[bytes]:
     }
     card = "\n\n".join(filter(None, _card(dataset, len(keys), campaigns, segments)))
     members: list[Member] = [("README.md", [f"{card}\n".encode()])]
+    # A CSV guards cells that a spreadsheet would run, so programs get the exact text too.
+    members.append(("test-set.json", FORMATS["json"].write(tables["test-set.csv"])))
     return zipped(members + [(name, FORMATS["csv"].write(each)) for name, each in tables.items()])
 
 
@@ -79,7 +81,7 @@ def _card(dataset: Dataset, size: int, campaigns: list[Campaign], segments: Tabl
         yield from _method(campaign)
     yield "## Files"
     yield " ".join(
-        ["`test-set.csv` has a row for each segment.", *map(escape_markdown, segments.notes)]
+        ["`test-set.csv` and `test-set.json` hold the segments.", *map(escape_markdown, segments.notes)]
     )
     yield "`history` has every draft with its checks and rating, by pseudonym." * bool(campaigns)
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import zipfile
 
 from playwright.sync_api import expect
@@ -77,7 +78,8 @@ def test_ten_sources_become_an_exported_test_set(
     def rows(name):
         return list(csv.DictReader(io.StringIO(archive.read(name).decode("utf-8-sig"))))
 
-    assert {row["source"]: row["reference"] for row in rows("test-set.csv")} == RIGHT
+    for segments in (rows("test-set.csv"), json.loads(archive.read("test-set.json"))):
+        assert {row["source"]: row["reference"] for row in segments} == RIGHT
     history = rows("history/Translating_Sample.csv")
     assert [
         (r["segment"], r["checks"], r["score"]) for r in history if r["outcome"] != "passed"
