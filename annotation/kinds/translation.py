@@ -2,6 +2,7 @@
 
 from annotation.kinds.base import Kind, Row, Shown
 from annotation.kinds.post_edit import PostEdit
+from corpora.formats.limits import MAX_CHARACTERS
 
 
 class OwnTranslation(Kind):
@@ -15,6 +16,8 @@ class OwnTranslation(Kind):
     def read(self, sent: str | None, shown: Shown) -> Row:
         if not (sent and sent.strip()):
             raise self.refusal("needs a text")
+        if len(sent) > MAX_CHARACTERS:
+            raise self.refusal(f"takes at most {MAX_CHARACTERS:,} characters")
         return {"text": sent.strip()}
 
     def task(self) -> tuple[str, None]:

@@ -139,7 +139,8 @@ def _hand_out(campaign: Campaign, now: list[Standing], segment_ids: Collection[i
         if layout := wanted.get(segment_id := standing.segment.id):
             item = Item(campaign=campaign, segment_id=segment_id)
             item.layout = neighbourhood.around(segment_id) | layout
-            groups[standing.latest and standing.latest.translator.id, layout["writes"]].append(item)
+            translator = standing.latest.translator.id if standing.latest else None
+            groups[translator, layout["writes"]].append(item)
     for (translator, writes), group in groups.items():
         for batch in batched(group, campaign.passage_length):
             touched.add(_add_passage(campaign, batch, translator, writes=writes))

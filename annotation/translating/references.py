@@ -14,6 +14,7 @@ from annotation.translating.standing import drafts_of
 from corpora.changes import dataset_changed
 from corpora.findings.checking import lock_dataset
 from corpora.formats.headers import reference_label
+from corpora.formats.limits import MAX_CHARACTERS
 from corpora.models import Reference, System
 from ground.batching import batched
 from ground.errors import InputError
@@ -58,7 +59,7 @@ def promote_post_edits(campaign: Campaign, system: System) -> int:
     )
     first: dict[int, Answer] = {}
     for answer in answers.select_related("judgement__item").order_by("judgement__judge", "id"):
-        if answer.text.strip():
+        if 0 < len(answer.text.strip()) <= MAX_CHARACTERS:
             first.setdefault(answer.judgement.item.segment_id, answer)
     if not first:
         raise InputError(f"No translation by {system.name} has been post-edited in this campaign.")

@@ -147,7 +147,8 @@ def _ratings(campaign: Campaign, segments: list[Segment]) -> dict[int, Rating]:
 
 
 def _rating(answers: list[Answer]) -> Rating:
-    scores, tags = [], {}
+    scores = []
+    tags: dict[str, str] = {}
     for answer in answers:
         kind = kind_of(answer.criterion)
         tags |= {key: kind.option_names[key] for key in answer.choices or ()}

@@ -81,7 +81,10 @@ def _card(dataset: Dataset, size: int, campaigns: list[Campaign], segments: Tabl
         yield from _method(campaign)
     yield "## Files"
     yield " ".join(
-        ["`test-set.csv` and `test-set.json` hold the segments.", *map(escape_markdown, segments.notes)]
+        [
+            "`test-set.csv` and `test-set.json` hold the segments.",
+            *map(escape_markdown, segments.notes),
+        ]
     )
     yield "`history` has every draft with its checks and rating, by pseudonym." * bool(campaigns)
 

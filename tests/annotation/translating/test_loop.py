@@ -4,6 +4,7 @@ import json
 from datetime import timedelta
 
 import pytest
+from django.core.management import call_command
 from django.urls import reverse
 from django.utils import timezone
 
@@ -105,7 +106,12 @@ def test_a_low_rating_goes_back_with_its_reasons_and_no_score(team):
 
 
 def test_a_screen_takes_only_its_own_answers(team):
-    for values in ({"score": 100}, {"translation": " "}, {"translation": GOOD, "score": 100}):
+    for values in (
+        {"score": 100},
+        {"translation": " "},
+        {"translation": "a" * 10_001},
+        {"translation": GOOD, "score": 100},
+    ):
         with pytest.raises(InputError):
             team.answer(team.translator, values)
     team.write(GOOD)
@@ -219,6 +225,16 @@ def test_erasing_a_translator_leaves_no_copy_of_their_text(team):
     assert team.state() == ("to-rate", "waiting")
 
 
+def test_what_an_erased_rater_passed_is_rated_once_more(team):
+    team.write(GOOD)
+    team.rate(90)
+    erase_judge(team.rater, team.rater.pseudonym)
+    team.follow()
+    assert references() == []
+    team.answer(invite_judge(team.campaign), {"score": 80})
+    assert (references(), claim_items(invite_judge(team.campaign))) == ([GOOD], [])
+
+
 def test_a_corrected_source_is_translated_again_and_undoing_that_loses_nothing(team, dataset):
     def change(about, value):
         correct(dataset, [Change(dataset.segments.model.objects.get().id, about, value)], by="me")
@@ -268,6 +284,16 @@ def test_the_api_starts_it_on_sources_alone_and_refuses_what_would_not_work(api,
     add_segments(campaign, None)
     assert [s.stage for s in standings(campaign)] == ["to-translate"] * 3
     assert campaign.items.count() == 3
+
+
+def test_the_loop_goes_on_after_a_restore(transactional_db, team, cli, tmp_path):
+    team.write(GOOD)
+    cli("backup", tmp_path / "backup.zip")
+    call_command("flush", interactive=False)
+    cli("restore", tmp_path / "backup.zip")
+    assert claim_items(team.translator) == []
+    team.rate(90)
+    assert references() == [GOOD]
 
 
 def test_no_page_of_the_campaign_fails(team, researcher):
