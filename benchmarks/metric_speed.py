@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from nltk.translate.ribes_score import sentence_ribes
 from sacrebleu.metrics.lib_ter import translation_edit_rate
 
+from benchmarks.rig.line_files import with_errors
 from benchmarks.support import PUBLIC_DATA
 from evaluation.metrics.base import Sample, Settings
 from evaluation.metrics.registry import METRICS, REFERENCE_METRICS
@@ -26,26 +27,9 @@ def read(path: str, language: str) -> list[Words]:
     return [word_tokeniser(Settings(language)).lower_case_words(line) for line in lines]
 
 
-def with_errors(references: list[Words]) -> Pairs:
-    """Change a fifth of the words, drop and add a twentieth each, and move two runs."""
-    generator = random.Random(1)
-    vocabulary = [word for words in references for word in words]
-    pairs = []
-    for reference in references:
-        words = []
-        for word in reference:
-            if generator.random() >= 0.05:
-                words.append(generator.choice(vocabulary) if generator.random() < 0.2 else word)
-            if generator.random() < 0.05:
-                words.append(generator.choice(vocabulary))
-        for _ in range(2):
-            start = generator.randint(0, len(words))
-            run = words[start : start + generator.randint(1, 6)]
-            del words[start : start + len(run)]
-            place = generator.randint(0, len(words))
-            words[place:place] = run
-        pairs.append((tuple(words) or reference[:1], reference))
-    return pairs
+def damaged(references: list[Words]) -> Pairs:
+    chance, vocabulary = random.Random(1), [word for words in references for word in words]
+    return [(with_errors(words, vocabulary, chance), words) for words in references]
 
 
 def tatoeba(direction: str, reference: str, language: str) -> Pairs:
@@ -113,9 +97,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lines", type=int, default=1997, help="how many NTREX lines to use")
     lines = parser.parse_args().lines
-    burmese = with_errors(read("ntrex/mya.unicode.txt", "my"))
+    burmese = damaged(read("ntrex/mya.unicode.txt", "my"))
     compare("NTREX Burmese syllables, errors added", burmese[:lines])
-    english = with_errors(read("ntrex/newstest2019-src.eng.txt", "en"))
+    english = damaged(read("ntrex/newstest2019-src.eng.txt", "en"))
     compare("NTREX English, errors added", english[:lines])
     compare("Tatoeba Burmese syllables, real outputs", tatoeba("eng-mya", "burmese", "my"))
     compare("Tatoeba English, real outputs", tatoeba("mya-eng", "english", "en"))
