@@ -11,6 +11,7 @@ import shutil
 import sys
 import tempfile
 import time
+import traceback
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
 from functools import cached_property
@@ -22,7 +23,7 @@ import click
 import psutil
 
 from benchmarks.rig.crowd import Crowd
-from benchmarks.rig.line_files import ntrex, rated_tatoeba, wmt23
+from benchmarks.rig.line_files import ntrex, tatoeba, wmt23
 from benchmarks.rig.studies import seed, study_csv
 from evaluation.metrics.base import Sample, Settings
 from evaluation.metrics.registry import METRICS
@@ -138,12 +139,14 @@ class Benchmark:
         self.against_old(f"Unknown words: {size}", sites, arguments, "0.33")
 
     def row_report(self):
-        sites, table = self.both_versions(), rated_tatoeba(self.folder)
+        sites, files, ratings = self.both_versions(), tatoeba(), self.folder / "ratings.csv"
+        files.write_ratings(ratings)
         for site in sites:
-            site.run("import-study", table, "--from", "my", "--to", "en")
+            site.run(*files.import_arguments("Tatoeba"))
+            site.run("import-ratings", ratings, "--campaign", "Rated", "--dataset", "Tatoeba")
             # Matplotlib lists the machine's fonts when it is first used.
             timed(site, [sys.executable, "-c", "import matplotlib.font_manager"])
-        arguments = ["report", "--campaign", table.stem, "--output", "report.zip"]
+        arguments = ["report", "--campaign", "Rated", "--output", "report.zip"]
         self.against_old("A report on 1,944 ratings", sites, arguments, "0.33")
 
     def row_help(self):
@@ -219,9 +222,15 @@ def main(rows, old, segments):
     show("Work", "Daing", "Compared with", "Ratio", "Target, at most")
     click.echo("|---|---|---|---|---|")
     with ExitStack() as stack:
-        benchmark = Benchmark(stack, old, segments)
+        benchmark, failed = Benchmark(stack, old, segments), []
         for row in rows or ROWS:
-            getattr(benchmark, f"row_{row}")()
+            try:
+                getattr(benchmark, f"row_{row}")()
+            except Exception:  # The other rows are still worth having.
+                traceback.print_exc()
+                failed.append(row)
+    if failed:
+        raise click.ClickException(f"These rows failed: {', '.join(failed)}")
 
 
 if __name__ == "__main__":

@@ -1,8 +1,8 @@
 """Test sets as files of lines, which Daing's commands and sacreBLEU's both read."""
 
-import csv
 import random
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 
 from benchmarks.rig.studies import NTREX
@@ -24,6 +24,15 @@ class LineFiles:
             for path in paths:
                 arguments += [option, f"{path.stem}={path}"]
         return arguments
+
+    def write_ratings(self, path):
+        """Three judges give every translation a random score."""
+        chance, count = random.Random(1), len(self.source.read_text("utf-8").splitlines())
+        rows = (
+            f"{segment},{system.stem},{judge},{chance.randint(30, 90)}\n"
+            for segment, system, judge in product(range(1, count + 1), self.systems, "abc")
+        )
+        path.write_text("segment,system,judge,score\n" + "".join(rows), "utf-8")
 
 
 def wmt23(pair):
@@ -73,21 +82,10 @@ def ntrex(folder, systems, segments=None):
     )
 
 
-def rated_tatoeba(folder):
-    """Write a study of three real systems, with three judges' random ratings of each output."""
-    data, chance = PUBLIC_DATA / "tatoeba", random.Random(1)
-    with (folder / "study.csv").open("w", encoding="utf-8", newline="") as file:
-        table = csv.writer(file)
-        table.writerow(
-            ["segment", "source", "reference", "system", "translation", "judge", "score"]
-        )
-        for system in sorted((data / "mya-eng").iterdir()):
-            paths = data / "burmese.txt", data / "english.txt", system
-            lines = zip(*(path.read_text("utf-8").splitlines() for path in paths), strict=True)
-            for number, (source, reference, output) in enumerate(lines, 1):
-                row = [number, source, reference, system.stem, output]
-                table.writerows([*row, judge, chance.randint(30, 90)] for judge in "abc")
-    return Path(file.name)
+def tatoeba():
+    folder = PUBLIC_DATA.resolve() / "tatoeba"
+    systems = sorted((folder / "mya-eng").iterdir())
+    return LineFiles(("my", "en"), folder / "burmese.txt", [folder / "english.txt"], systems)
 
 
 def with_errors(reference, vocabulary, chance, share=0.2):
