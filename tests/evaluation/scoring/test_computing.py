@@ -19,7 +19,7 @@ from ground.jobs.running import Stopped
 @pytest.fixture
 def scored_by_ter(monkeypatch):
     seen, count_edits = [], ter.count_edits
-    monkeypatch.setattr(ter, "count_edits", lambda *pair: seen.append(pair) or count_edits(*pair))
+    monkeypatch.setattr(ter, "count_edits", lambda pairs: seen.extend(pairs) or count_edits(pairs))
     return seen
 
 
