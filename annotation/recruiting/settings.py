@@ -15,7 +15,7 @@ from annotation.judges.inviting import tag_name
 from annotation.limits import check_and_save, refuse_if_imported
 from annotation.models import Campaign
 from annotation.seats import lock_work, recount_seats
-from annotation.varieties import is_same_variety
+from annotation.varieties import VARIETY, is_same_variety
 from ground.errors import InputError
 from ground.web.inputs import Inputs
 
@@ -107,6 +107,7 @@ def set_recruiting(campaign: Campaign, **changes: Any) -> None:
     if (varieties := changes.pop("varieties", campaign.varieties)) != campaign.varieties:
         _share_seats(campaign, varieties)
     vars(campaign).update(changes)
+    _check_variety_question(campaign)
     check_and_save(campaign, "varieties", *changes)
 
 
@@ -121,6 +122,14 @@ def _check_limit(campaign: Campaign, limit: int) -> None:
             f"A judge rates a passage whole, and the longest has {size} screens. Allow at least "
             "that many, or start a campaign with fewer segments in a passage."
         )
+
+
+def _check_variety_question(campaign: Campaign) -> None:
+    """A variety that no judge could choose would leave its seats empty for good."""
+    for choices in (each["choices"] for each in campaign.questions if each["name"] == VARIETY):
+        for variety in campaign.varieties:
+            if not any(is_same_variety(variety, choice) for choice in choices):
+                raise InputError(f"Add “{variety}” to the choices of the question “{VARIETY}”.")
 
 
 def _share_seats(campaign: Campaign, varieties: list[str]) -> None:

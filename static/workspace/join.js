@@ -17,10 +17,10 @@ for (const entry of back ? joined : []) {
   back.hidden = false;
 }
 
-// A participant is known by their id. This device's secret only keeps their link the same.
-if (join?.participant && joined.length) [join.visitor.value] = joined.at(-1).split(" ");
-
 join?.addEventListener("submit", () => {
+  // A participant is known by their id. This device's secret only keeps their link the same.
+  if (join.participant && joined.length && !join.shared.checked)
+    [join.visitor.value] = joined.at(-1).split(" ");
   const { value } = join.visitor;
   const others = joined.filter((entry) => !entry.startsWith(value));
   if (!join.shared.checked) setPreference(name, [...others, `${value} ${Date.now()}`].join());

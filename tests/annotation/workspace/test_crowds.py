@@ -201,6 +201,7 @@ def test_logs_lose_the_id():
         {"varieties": ["spoken"]},
         {"varieties": ["pt-BR", "br"]},
         {"questions": [REGION, REGION]},
+        {"questions": [REGION | {"name": "Variety"}], "varieties": ["north", "east"]},
         {"questions": [REGION | {"choices_my": ["မြောက်"]}]},
         {"questions": [REGION | {"choices": ["a", "a"]}]},
     ],
