@@ -128,7 +128,7 @@ def test_a_researcher_runs_a_campaign_in_the_browser(live_server, researcher_pag
     campaign = Campaign.objects.get()
     assert link == f"{live_server.url}/j/{campaign.judges.get().token}/"
     page.get_by_role("button", name="Make an open link").click()
-    page.get_by_alt_text("QR code").evaluate("image => image.decode()")
+    page.get_by_alt_text("QR code of the open link").evaluate("image => image.decode()")
     scoring(campaign, 10)
     scoring(campaign, 90)
     page.reload()  # The tab appears once there are two judges.
