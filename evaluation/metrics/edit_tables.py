@@ -241,5 +241,5 @@ def _mirrored(cells: Cells) -> Cells:
     cells = cells[::-1].byteswap()
     for shift, pattern in ((4, 0x0F), (2, 0x33), (1, 0x55)):
         low = EVERY_EIGHTH_BIT * pattern
-        cells = (cells & low) << shift | cells >> shift & low
+        cells = np.asarray((cells & low) << shift | cells >> shift & low, np.uint64)
     return cells

@@ -38,4 +38,5 @@ def _likeness(outputs: Sequence[Sequence[str | None]], systems: int) -> Floats:
     is_present = np.array([[text is not None for text in row] for row in outputs])
     others = is_present.sum(axis=1, keepdims=True) - 1
     means = np.full(is_present.shape, np.nan)
-    return np.divide(scores.sum(axis=2), others, out=means, where=is_present & (others > 0))
+    np.divide(scores.sum(axis=2), others, out=means, where=is_present & (others > 0))
+    return means

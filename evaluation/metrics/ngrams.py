@@ -25,7 +25,8 @@ MOST_TRANSLATIONS_IN_A_ROW = 16
 
 def ngram_totals(lengths: Ints, orders: int) -> Ints:
     """Add an axis that says how many n-grams of each order a text of each length has."""
-    return np.maximum(lengths[..., None] - np.arange(orders), 0)
+    totals: Ints = np.maximum(lengths[..., None] - np.arange(orders), 0)
+    return totals
 
 
 def shared_with_references(
@@ -49,7 +50,7 @@ def shared_with_references(
 
     def compare(counts: NDArray[Any]) -> NDArray[Any]:
         theirs = counts[:width].max(axis=0, keepdims=True) if pool else counts[:width]
-        return np.minimum(counts[width:, None], theirs)
+        return np.asarray(np.minimum(counts[width:, None], theirs))
 
     shared: Ints = shared_ngrams(rows, orders, compare, width)[tuple(np.array(places).T)]
     return shared

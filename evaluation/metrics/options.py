@@ -46,11 +46,12 @@ def available_tokeniser(name: str) -> str:
             "the “tokenisers” extra."
         )
     if "sentencepiece" in packages:
-        from sacrebleu.tokenizers import tokenizer_spm
+        from sacrebleu.tokenizers.tokenizer_spm import SPM_MODELS
+        from sacrebleu.utils import SACREBLEU_DIR
         from sentencepiece import SentencePieceProcessor
 
-        url = tokenizer_spm.SPM_MODELS[name]["url"]
-        path = Path(tokenizer_spm.SACREBLEU_DIR, "models", PurePosixPath(url).name)
+        url = SPM_MODELS[name]["url"]
+        path = Path(SACREBLEU_DIR, "models", PurePosixPath(url).name)
         try:
             SentencePieceProcessor(model_file=str(path))
         except (OSError, RuntimeError):

@@ -93,7 +93,8 @@ def _sorted_endings(words: Ints) -> tuple[Ints, Ints]:
 
     An ending's rank is the first place in the order of those that begin as it does.
     """
-    order, rank, levels = np.arange(len(words)), np.empty_like(words), []
+    order, rank = np.arange(len(words)), np.empty_like(words)
+    levels: list[Ints] = []
     keys, tied, slots = words, order.copy(), order.copy()
     while True:
         keys, tied = sorted_together(keys, tied)
@@ -103,7 +104,7 @@ def _sorted_endings(words: Ints) -> tuple[Ints, Ints]:
         if not len(is_tied):
             break
         tied, slots = tied[is_tied], slots[is_tied]
-        keys = rank[tied] * len(words) + rank[tied + 2 ** len(levels)]
+        keys = np.add(rank[tied] * len(words), rank[tied + (1 << len(levels))])
         levels.append(rank.copy())
     first, second = order[:-1].copy(), order[1:].copy()
     for level, ranks in reversed(list(enumerate(levels))):

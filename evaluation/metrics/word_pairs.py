@@ -24,7 +24,8 @@ LOWEST_BITS = np.array([(1 << bits) - 1 for bits in range(BITS + 1)], np.uint64)
 
 
 def starts_of(sizes: Ints) -> Ints:
-    return sizes.cumsum() - sizes
+    starts: Ints = sizes.cumsum() - sizes
+    return starts
 
 
 def spread(sizes: Ints) -> tuple[Ints, Ints]:

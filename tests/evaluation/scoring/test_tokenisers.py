@@ -43,7 +43,8 @@ def score(cli, files):
 
 @pytest.fixture
 def model_folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(tokenizer_spm, "SACREBLEU_DIR", str(tmp_path))
+    for module in (sacrebleu.utils, tokenizer_spm):
+        monkeypatch.setattr(module, "SACREBLEU_DIR", str(tmp_path))
     (tmp_path / "models").mkdir()
     yield tmp_path / "models"
     tokens._loaded.cache_clear()
