@@ -25,7 +25,11 @@ def add(name: str, password_stdin: bool) -> None:
     if not password_stdin:
         _print_password_link(create_user(name))
         return
-    password = sys.stdin.readline().rstrip("\r\n")
+    try:
+        # Windows would decode a pipe by its code page, and store another password than was sent.
+        password = sys.stdin.buffer.readline().decode("utf-8-sig").rstrip("\r\n")
+    except UnicodeDecodeError:
+        raise InputError("The password must be sent as UTF-8.") from None
     try:
         validate_password(password)
     except ValidationError as error:

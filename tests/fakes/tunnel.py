@@ -25,8 +25,9 @@ class Tunnel:
         self.folder = site.folder / "tunnel"
         self.folder.mkdir()
         _write_certificate(self.folder / "certificate.pem")
+        here = '"%~dp0."' if os.name == "nt" else f'"{self.folder}"'
         for name in ("cloudflared", "tailscale"):
-            words = f'"{sys.executable}" -I "{PROGRAM}" "{self.folder}" {name}'
+            words = f'"{sys.executable}" -I "{PROGRAM}" {here} {name}'
             if os.name == "nt":
                 (self.folder / f"{name}.bat").write_text(f"@{words} %*\n")
             else:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import signal
 import socket
 import sqlite3
 import subprocess
@@ -124,6 +125,7 @@ class Site:
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
         self.processes.append(process)
         return process
@@ -145,12 +147,16 @@ class Site:
         self.web = process = self.spawn(*self.command, "serve", "--port", port, *arguments)
 
         def answers():
-            assert process.poll() is None, self.log.read_text()
+            assert process.poll() is None, self.log.read_text("utf-8")
             return accepts_connections(port)
 
         wait_for(answers)
         httpx.get(f"http://127.0.0.1:{port}/healthz", timeout=120).raise_for_status()
         return process
+
+    def interrupt_web(self):
+        """Press Ctrl-C. On Windows, only Ctrl-Break can be aimed at one process."""
+        self.web.send_signal(getattr(signal, "CTRL_BREAK_EVENT", signal.SIGINT))
 
     def start(self, *arguments):
         """Start what this kind of site needs."""
@@ -161,7 +167,7 @@ class Site:
         return self
 
     def printed_link(self, label):
-        return re.findall(rf"^{label}: (http\S+)$", self.log.read_text(), re.MULTILINE)[-1]
+        return re.findall(rf"^{label}: (http\S+)$", self.log.read_text("utf-8"), re.MULTILINE)[-1]
 
     def api(self, user="researcher"):
         """A client for the HTTP API. The first user is the owner, who sees commands' projects."""

@@ -1,4 +1,3 @@
-import signal
 import socket
 import sys
 from contextlib import ExitStack, suppress
@@ -19,12 +18,15 @@ def test_the_demo_signs_both_holders_in_and_is_built_once(site):
             assert "simulated" in ratings and "model-written" in ratings
             assert browser.get("/static/vendor/noto-sans-myanmar/regular.woff2").status_code == 200
         assert "စတင်" in httpx.get(site.printed_link("Judge") + "?lang=my", timeout=60).text
-        site.web.send_signal(signal.SIGINT if restarted else signal.SIGTERM)
+        if restarted or sys.platform == "win32":
+            site.interrupt_web()
+        else:
+            site.web.terminate()
         assert site.web.wait(60) == 0
         if not restarted:
             site.start_web("--demo")
-    assert "Traceback" not in site.log.read_text()
-    assert "/j/" not in site.log.read_text().replace(site.printed_link("Judge"), "")
+    assert "Traceback" not in site.log.read_text("utf-8")
+    assert "/j/" not in site.log.read_text("utf-8").replace(site.printed_link("Judge"), "")
 
 
 def test_a_body_past_the_limit_is_refused_before_it_is_sent(site):

@@ -36,7 +36,7 @@ def test_only_judges_get_in_and_a_new_address_gives_new_links(site, tunnel):
     assert second != first and f": {second}{path}\n" in site.log.read_text("utf-8")
     assert second + path in judges_page(site)
 
-    site.web.terminate()
+    site.interrupt_web()
     assert site.web.wait(60) == 0 and not accepts_connections(urlsplit(second).port)
     site.start_web(*tunnel.arguments)
     log = site.log.read_text("utf-8")
