@@ -82,7 +82,8 @@ def render(
 @cache
 def _burmese_family(woff2: Path) -> tuple[str, object]:
     """Unpack the pages' font, which FreeType cannot read. The folder lives as long as the cache."""
-    folder = tempfile.TemporaryDirectory(prefix="daing-font-")
+    # FreeType holds the file open to the end, and Windows then refuses to remove it.
+    folder = tempfile.TemporaryDirectory(prefix="daing-font-", ignore_cleanup_errors=True)
     path = Path(folder.name) / "burmese.ttf"
     with TTFont(woff2, recalcTimestamp=False) as font:
         font.flavor = None
