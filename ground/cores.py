@@ -5,6 +5,7 @@ pools share one, and can hang when a process is killed while it writes.
 """
 
 import gc
+import logging
 import multiprocessing
 import os
 import signal
@@ -32,6 +33,7 @@ IDLE_SECONDS = 60
 beside_a_server = threading.Event()
 """Once this is set, new helpers run at a low priority, so that pages and ratings come first."""
 
+logger = logging.getLogger(__name__)
 _of_thread = threading.local()
 
 
@@ -130,12 +132,13 @@ def _call_helper(function: Callable[[T], R], task: T) -> R:
             if getattr(_of_thread, "helper", None) is None:
                 _of_thread.helper = Child(_help, beside_a_server.is_set(), is_helper=True)
             _of_thread.helper.pipe.send((function, task))
-            results: list[R] = _of_thread.helper.pipe.recv()
+            reply: list[R] | str = _of_thread.helper.pipe.recv()
         except (EOFError, OSError):
             _of_thread.helper = None
         else:
-            if results:
-                return results[0]
+            if isinstance(reply, list):
+                return reply[0]
+            logger.warning("A helper could not do its task, so it is done here: %s", reply)
             break
     # A task that failed in a helper raises here, with its whole traceback.
     return function(task)
@@ -150,10 +153,10 @@ def _help(pipe: Any, gives_way: bool) -> None:
     with suppress(EOFError, OSError):
         while pipe.poll(IDLE_SECONDS):
             function, task = pipe.recv()
-            results = []
-            with suppress(Exception):
-                results.append(function(task))
-            pipe.send(results)
+            try:
+                pipe.send([function(task)])
+            except Exception as error:
+                pipe.send(type(error).__name__)
 
 
 def _lower_priority() -> None:

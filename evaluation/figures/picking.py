@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from annotation.models import Criterion
-from evaluation.tables.columns import label_of
+from evaluation.tables.columns import MEASURES, label_of
 from ground.tables import Column, Table
 
 GetTable = Callable[[str], Table]
@@ -47,7 +47,8 @@ def _rows(table: Table, criterion: Criterion, needed: str) -> list[Any]:
 def scores(table: GetTable, criterion: Criterion, options: Options) -> Sketch:
     if not (rows := _rows(table("scores"), criterion, "measure")):
         return nothing("Categories have no mean." if criterion.is_nominal else "No scores here.")
-    return Sketch("systems.draw_scores", (label_of(criterion), rows, rows[0]["measure"]))
+    measure = rows[0]["measure"]
+    return Sketch("systems.draw_scores", (label_of(criterion), rows, measure, *MEASURES[measure]))
 
 
 def distribution(table: GetTable, criterion: Criterion, options: Options) -> Sketch:

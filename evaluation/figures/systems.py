@@ -21,7 +21,6 @@ from evaluation.figures.canvas import (
     short,
 )
 from evaluation.figures.plots import Point, Tile, matrix_height, plot_intervals, plot_matrix
-from evaluation.tables.columns import MEASURES
 
 Rows = Sequence[Mapping[str, Any]]
 
@@ -29,11 +28,12 @@ MOST_SYSTEMS_IN_A_MATRIX = 24
 MOST_ERRORS = 18
 
 
-def draw_scores(figure: Figure, name: str, rows: Rows, measure: str) -> None:
-    """`measure` is the column to show: a key of MEASURES."""
+def draw_scores(
+    figure: Figure, name: str, rows: Rows, measure: str, what: str, prefix: str
+) -> None:
+    """`measure` is the column to show, `what` its name and `prefix` that of its interval."""
     begin(figure, f"{name} by system", 1.05 + 0.25 * len(rows))
     axes = figure.subplots()
-    what, prefix = MEASURES[measure]
     points = [
         Point(row["system"], row[measure], row.get(f"{prefix}ci_low"), row.get(f"{prefix}ci_high"))
         for row in rows

@@ -11,7 +11,7 @@ SYSTEMS = {"good": REFERENCES, "poor": ["လူ ၂၁ ယောက် market �
 
 
 def test_helpers_give_the_scores_findings_and_unknown_words_of_one_process(
-    make_dataset, run_jobs, monkeypatch
+    make_dataset, run_jobs, monkeypatch, caplog
 ):
     def results(name):
         languages = {"source_language": "en", "target_language": "my"}
@@ -34,3 +34,4 @@ def test_helpers_give_the_scores_findings_and_unknown_words_of_one_process(
     monkeypatch.setattr(batches, "MOST_SEGMENTS", 2)
     monkeypatch.setattr(cores, "_helpers_would_pay", lambda *_: True)
     assert results("spread") == alone and all(alone)
+    assert "helper" not in caplog.text
