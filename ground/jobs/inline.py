@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import click
 
+from ground.cores import collect_garbage_seldom
 from ground.errors import InputError
 from ground.jobs.models import Job
 from ground.jobs.queue import cancel, due_jobs, kept_for_command
@@ -33,6 +34,7 @@ def finishing_jobs() -> Iterator[None]:
     restore = kept_for_command.set(job_ids)
     try:
         yield
+        collect_garbage_seldom()
         failures = []
         while job_ids:
             job = _see_through(job_ids.pop(0))

@@ -11,7 +11,7 @@ from django.conf import settings
 from django.db import DatabaseError, InterfaceError, connection
 from django.utils import timezone
 
-from ground.cores import Child, beside_a_server
+from ground.cores import Child, beside_a_server, collect_garbage_seldom
 from ground.jobs.broker import RUN_JOB_TASK, announce, celery_app, work_is_waiting
 from ground.jobs.models import Job
 from ground.jobs.process import run_jobs_for_server
@@ -95,6 +95,7 @@ def run_celery_worker(concurrency: int) -> None:
                     announce(waiting)
 
     beside_a_server.set()
+    collect_garbage_seldom()
     app = celery_app()
     app.task(name=RUN_JOB_TASK)(run_announced_job)
     signals.worker_shutting_down.connect(lambda **_: shutting_down.set(), weak=False)

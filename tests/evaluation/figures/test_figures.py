@@ -33,7 +33,7 @@ def test_every_figure_is_drawn_and_says_when_its_ratings_are_simulated(campaign)
 
 def test_the_points_and_lines_are_the_tables_means_and_intervals(campaign):
     rows = build_table(campaign, "scores", {"criterion": "adequacy"}).rows
-    systems.draw_scores(figure := Figure(), "Adequacy", rows, "mean")
+    systems.draw_scores(figure := Figure(), "Adequacy", rows, "mean", "mean", "")
     axes = figure.axes[0]
     assert [label.get_text() for label in axes.get_yticklabels()] == [r["system"] for r in rows]
     drawn = [list(line.get_xdata()) for line in axes.lines if line.get_linestyle() in ("-", "None")]
