@@ -134,8 +134,9 @@ def _count_contents(campaign: Campaign) -> Contents:
         segments_shown=Count("segment", distinct=True, filter=Q(passage__isnull=False)),
     )
     is_imported = bool(campaign.is_only_imported)
-    # Only a ranking can show one system twice for a segment.
-    segments = Count("item__segment", distinct=True) if campaign.is_ranking else Count("*")
+    # Only screens of several translations can show one system twice for a segment.
+    may_recur = campaign.systems_per_screen > 1
+    segments = Count("item__segment", distinct=True) if may_recur else Count("*")
     candidates = Candidate.objects.filter(item__campaign=campaign)
     return Contents(
         segments=counts["segments"],

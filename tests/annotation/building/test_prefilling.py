@@ -215,3 +215,17 @@ def test_an_error_that_is_kept_is_not_taken_for_a_change_of_its_neighbour():
         ("changed", omission),
         ("removed", wide),
     ]
+
+
+def test_the_form_offers_each_source_and_the_campaigns_page_counts_its_screens(
+    pets, import_xcomet, researcher
+):
+    import_xcomet()
+    address = f"/datasets/{pets.id}/campaigns/new/"
+    form = researcher.get(address).context["form"]
+    assert [key for key, _ in form.fields["prefill_from"].choices] == ["", "xcomet", "checks"]
+    typed = {field.name: field.value() for field in form if field.value() is not None}
+    page = researcher.post(
+        address, typed | {"preset": "cesa", "prefill_from": "xcomet"}, follow=True
+    )
+    assert f"{SIZE} screens, from xcomet" in page.text and "up to 3 on a screen" in page.text

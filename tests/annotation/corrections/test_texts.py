@@ -278,3 +278,18 @@ def test_judges_who_rate_during_corrections_only_count_for_what_they_saw(transac
     for key in "1234":
         texts = Translation.objects.filter(segment__key=key).values_list("system__name", "text")
         assert counted(campaign, key) == {system: [int(text)] * 3 for system, text in texts}
+
+
+@pytest.mark.parametrize("as_page", [False, True])
+def test_a_screen_of_several_is_rated_again_and_returns_if_that_is_undone(dataset, as_page):
+    campaign = create_campaign(dataset, "C", preset="cesa", passage_per_page=as_page)
+    judge = invite_judge(campaign)
+    rate_all(judge, lambda item: {"spans": [], "score": 40})
+    before = counted(campaign)
+    fix(dataset, "translation", "Mended.", "Beta")
+    assert counted(campaign) == {}
+    assert shown(claim_items(judge)) == ["Mended.", lines("a", 4)[1]]
+    rate_all(judge, lambda item: {"spans": [], "score": 90})
+    assert counted(campaign) == {name: [0, 90] for name in ("Alpha", "Beta", "Twin")}
+    fix(dataset, "translation", lines("b", 4)[1], "Beta")
+    assert counted(campaign) == before
