@@ -5,6 +5,7 @@ from django import forms
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 
 from annotation.campaigns.growing import start_campaign
 from annotation.campaigns.serializers import LoopSerializer, NewCampaignSerializer
@@ -90,7 +91,7 @@ def accept(request: HttpRequest, campaign: Campaign, draft_id: int) -> HttpRespo
     set_accepted(draft, "" if is_undoing else str(request.user))
     done = "The judges decide again." if is_undoing else "That draft is now the reference."
     messages.success(request, done)
-    return redirect("campaign-test-set", campaign.id, query=request.GET)
+    return redirect(reverse("campaign-test-set", args=[campaign.id], query=request.GET))
 
 
 @form_action("campaigns/{campaign_id}/post-edits/", "campaign-post-edits")

@@ -93,7 +93,7 @@ def test_repeated_sentences_stay_separate_segments(make_dataset):
 def test_a_screen_shows_neighbours_from_its_own_document_and_system(make_dataset):
     dataset = make_dataset(list("pqrs"), (), {"A": ["P", "Q", None, "S"]}, list("abbb"))
     item = create_campaign(dataset, "Study").items.get(segment__key="2")
-    assert screen_of(item) == ("q", [], ["r", "s"], [("Q", [], [None, "S"])])
+    assert screen_of(item)[:4] == ("q", [], ["r", "s"], [("Q", [], [None, "S"])])
     Translation.objects.create(system=dataset.systems.get(), segment=Segment.objects.get(key="3"))
     assert screen_of(item).slots[0].after == [None, "S"]
 

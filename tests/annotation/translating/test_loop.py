@@ -145,6 +145,16 @@ def test_a_machines_output_never_passes_and_the_rounds_run_out(dataset, api):
     assert references() == []
 
 
+def test_a_researcher_accepts_a_draft_on_the_page_and_takes_it_back(team, researcher):
+    team.write(WRONG_NUMBER)
+    address = reverse("campaign-draft", args=[team.campaign.id, Draft.objects.get().id])
+    page = researcher.post(f"{address}?stage=accepted", follow=True)
+    assert "Take back the acceptance" in page.text
+    assert (references(), claim_items(team.translator)) == ([WRONG_NUMBER], [])
+    researcher.post(address, {"undo": ""})
+    assert (references(), team.state()) == ([], ("returned", "failed-checks"))
+
+
 def test_the_register_and_the_perplexity_are_checked(make_dataset):
     corpus = [f"သူ စာအုပ် {n} အုပ် ဝယ်တယ်။" for n in range(120)]
     chosen = make_dataset(corpus, name="Corpus")
