@@ -192,7 +192,7 @@ class Benchmark:
                 )
 
     def row_emoji(self):
-        """Only the scoring is timed, on the slowest of three mixtures."""
+        """Only the scoring's processor time is counted, on the slowest of three mixtures."""
         chance = random.Random(1)
 
         def text(kinds):
@@ -201,9 +201,9 @@ class Benchmark:
         for metric in (METRICS["ribes"], METRICS["character"]):
             scorer, seconds = metric.scorer(Settings("my")), []
             for kinds in (2, 5, 50):
-                sample, started = Sample(text(kinds), (text(kinds),)), time.perf_counter()
+                sample, started = Sample(text(kinds), (text(kinds),)), time.process_time()
                 scorer.score([sample])
-                seconds.append(time.perf_counter() - started)
+                seconds.append(time.process_time() - started)
             show(f"{metric.label} on 10,000 mixed emoji", f"{max(seconds):.2f} s", "", "", "0.3 s")
 
 

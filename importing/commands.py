@@ -1,4 +1,7 @@
-"""The four import commands. They differ only in what they expect, and share their options."""
+"""The four import commands. They differ only in what they expect, and share their options.
+
+Each runs its jobs after it has returned, when its files no longer take up memory.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -53,6 +56,7 @@ _FILES = click.argument("paths", metavar="FILE...", nargs=-1, required=True)
 @click.command("import-study")
 @_FILES
 @_options()
+@finishing_jobs()
 def import_study(paths: Sequence[str], **typed: Any) -> None:
     """Import texts and ratings together. Each tab becomes a dataset and a campaign."""
     typed["file_name"] = Path(paths[0]).absolute().stem
@@ -64,6 +68,7 @@ def import_study(paths: Sequence[str], **typed: Any) -> None:
 @click.option("--campaign", metavar="NAME", required=True, help="A new or an imported campaign.")
 @click.option("--dataset", metavar="NAME", help="The dataset that was rated.")
 @_options(without="campaign dataset")
+@finishing_jobs()
 def import_ratings(paths: Sequence[str], **typed: Any) -> None:
     """Import ratings from a spreadsheet, MQM TSV, Appraise CSV or Pearmut JSONL."""
     _run("ratings", read_paths(paths), typed)
@@ -73,6 +78,7 @@ def import_ratings(paths: Sequence[str], **typed: Any) -> None:
 @_FILES
 @click.option("--dataset", metavar="NAME", required=True, help="The dataset that was scored.")
 @_options(without="dataset")
+@finishing_jobs()
 def import_scores(paths: Sequence[str], **typed: Any) -> None:
     """Import the segment scores of COMET, BLEURT, MetricX or any other metric."""
     _run("scores", read_paths(paths), typed)
@@ -90,6 +96,7 @@ def import_scores(paths: Sequence[str], **typed: Any) -> None:
 )
 @click.option("--documents", metavar="FILE", help="Each line’s document.")
 @_options(without="dataset reference system")
+@finishing_jobs()
 def import_dataset(
     paths: Sequence[str],
     source: str | None,
@@ -120,16 +127,15 @@ def _run(expects: str, files: Sequence[InputFile], typed: dict[str, Any]) -> Sum
     needs_dataset = expects in ("ratings", "scores") and bool(choices.dataset)
     if expects == "texts" and sum(len(file.data) for file in files) > BYTES_WORTH_HELPERS:
         start_helpers(["corpora.checks.segments", "evaluation.metrics.batches"])
-    with finishing_jobs():
-        project = project_for_command(typed["project_name"], create=not needs_dataset)
-        try:
-            summary = import_files(project, files, choices, _reporting_batch()).summary
-        except SwappedLanguages as error:
-            error.message += " Swap --from and --to or, if they are right, add --keep-languages."
-            raise
-        for note in [*summary["columns"], *notes_of(summary)]:
-            click.echo(note, err=True)
-        click.echo("\n".join(outcome_of(summary)))
+    project = project_for_command(typed["project_name"], create=not needs_dataset)
+    try:
+        summary = import_files(project, files, choices, _reporting_batch()).summary
+    except SwappedLanguages as error:
+        error.message += " Swap --from and --to or, if they are right, add --keep-languages."
+        raise
+    for note in [*summary["columns"], *notes_of(summary)]:
+        click.echo(note, err=True)
+    click.echo("\n".join(outcome_of(summary)))
     return summary
 
 

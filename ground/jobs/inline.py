@@ -1,5 +1,6 @@
 """A command finishes its jobs before it exits, with no server or worker running."""
 
+import gc
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -34,7 +35,9 @@ def finishing_jobs() -> Iterator[None]:
     restore = kept_for_command.set(job_ids)
     try:
         yield
-        collect_garbage_seldom()
+        if job_ids:
+            gc.collect()  # An import leaves its whole plan behind.
+            collect_garbage_seldom()
         failures = []
         while job_ids:
             job = _see_through(job_ids.pop(0))

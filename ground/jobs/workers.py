@@ -48,6 +48,8 @@ def jobs_in_another_process() -> Iterator[None]:
         # The server may have withdrawn this permission since the settings were read.
         return Child(run_jobs_for_server, settings.ALLOW_PRIVATE_ADDRESSES)
 
+    child = start()
+
     def wake() -> None:
         nonlocal child
         if not child.process.is_alive():
@@ -56,7 +58,6 @@ def jobs_in_another_process() -> Iterator[None]:
         with suppress(OSError):
             child.pipe.send_bytes(b"work")
 
-    child = start()
     try:
         with _in_threads(wake, 1):
             yield
