@@ -33,6 +33,7 @@ FEATURES = (
     "evaluation.browser",
     "evaluation.metric_pages",
     "evaluation.unknown_words",
+    "evaluation.word_candidates",
     "evaluation.results",
     "evaluation.exports",
     "evaluation.report",

@@ -77,6 +77,8 @@ _OFFERS = [
     Offer("registers", "Registers", "Which Burmese text is literary and which is spoken."),
     Offer("reference-audit", "Reference audit", "Which references were accepted or changed."),
     Offer("unknown-words", "Unknown words", "Source words that each system left untranslated."),
+    Offer("word-candidates", "Word candidates", "Possible translations of the unknown words."),
+    Offer("word-candidate-accuracy", "Candidates’ accuracy", "How often each method is right."),
     Offer("zawgyi", "Zawgyi", "Converted texts beside their originals."),
 ]
 OFFERS = {offer.name: offer for offer in _OFFERS}

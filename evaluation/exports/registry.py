@@ -19,6 +19,7 @@ from evaluation.tables import of_datasets as scoring
 from evaluation.tables.combining import Named, of_each, stacked
 from evaluation.tables.labels import Subject, campaigns_in, datasets_of, labelled
 from evaluation.unknown_words import tables as unknown_words
+from evaluation.word_candidates import tables as word_candidates
 from ground.errors import InputError
 from ground.tables import Table
 
@@ -31,6 +32,7 @@ DATASET_TABLES: Tables = {
     **findings.DATASET_TABLES,
     **audit.DATASET_TABLES,
     **unknown_words.DATASET_TABLES,
+    **word_candidates.DATASET_TABLES,
 }
 OF_STUDIES: Tables = {"answers": answers_table, **results.CAMPAIGN_TABLES}
 """Each of these takes a study as well as a campaign."""

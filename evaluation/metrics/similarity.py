@@ -78,9 +78,9 @@ class SimilarityScorer(Scorer):
 
     def _embed_pairs(self, pairs: Sequence[tuple[str, str]]) -> list[NDArray[np.float32]]:
         sides = zip(zip(*pairs, strict=True), self.languages, strict=True)
-        return [self._embed([clean(t, language).strip() for t in side]) for side, language in sides]
+        return [self.embed([clean(t, language).strip() for t in side]) for side, language in sides]
 
-    def _embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
+    def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         if len(self._known) > MOST_REMEMBERED:
             self._known.clear()
         if new := {text: self._pieces(text) for text in texts if text not in self._known}:

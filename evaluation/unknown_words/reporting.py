@@ -32,8 +32,12 @@ class UnknownWord:
     reference_keeps: int = 0
     """This and the count above add up to less than `count` where segments have no reference."""
     nearest: list[str] = field(default_factory=list)
-    examples: list[int] = field(default_factory=list)
-    """The ids of the first few segments that have it."""
+    segments: list[int] = field(default_factory=list)
+    """The ids of the segments in which it was left."""
+
+    @property
+    def examples(self) -> list[int]:
+        return self.segments[:EXAMPLES]
 
 
 def _find_unknown_words(dataset: Dataset) -> list[UnknownWord]:
@@ -66,8 +70,7 @@ def _count(row: UnknownWord, sighting: Sighting) -> None:
         row.reference_keeps += sighting.times
     elif sighting.is_kept is not None:
         row.reference_translates += sighting.times
-    if len(row.examples) < EXAMPLES:
-        row.examples.append(sighting.segment_id)
+    row.segments.append(sighting.segment_id)
 
 
 def _sort_into_kinds(rows: list[UnknownWord], vocabulary: Vocabulary) -> None:

@@ -49,7 +49,8 @@ VIEWERS = _names("""
     campaign-results-metrics campaign-results-slices dataset dataset-audit dataset-browse
     dataset-export dataset-exports dataset-findings dataset-imported-scores dataset-learned-metric
     dataset-metric-inputs dataset-metrics dataset-opinion dataset-segment-scores
-    dataset-similarity dataset-unknown-words dataset-varieties dataset-zawgyi project
+    dataset-similarity dataset-unknown-words
+    dataset-word-candidates dataset-varieties dataset-zawgyi project
     project-overview project-overview-export project-people project-terms reference-audit segment
     system-fetch system-sheet campaign-download dataset-download project-download project-exports
     campaign-results-harm campaign-results-reliability campaign-results-scores

@@ -47,6 +47,7 @@ def readings():
         **dict.fromkeys(("quality", "disputes", "post-edits"), of_campaigns),
         "scores": [(dataset, metric) for metric in dataset_metrics(dataset) if metric.is_current],
         "metric-summaries": [(dataset, {}), (dataset, {"finding": "none"})],
+        "across-word-candidates": of_dataset,
         "fingerprints": of_dataset,
         "across-frame": [(campaigns[0], ids)],
         "across-page": [(campaigns[0], ids, "project", "scores", {})],
