@@ -36,7 +36,8 @@ def main() -> None:
     suggester = Suggester(zip(english, burmese, strict=True), ("en", "my"), embed)
 
     groups = defaultdict(list)
-    for key in Random(1).sample(sorted(key for key in lines if key.isalpha()), WORDS):
+    # The rule that selects a candidate was chosen on the first half, so only the second counts.
+    for key in Random(1).sample(sorted(key for key in lines if key.isalpha()), 2 * WORDS)[WORDS:]:
         word, hidden = spellings[key], lines[key]
         is_name = vocabulary.sort(word, is_kept_by_reference=False)[0] in ("name", "acronym")
         references = [burmese[n] for n in sorted(hidden) if not is_in(word, [burmese[n]])]

@@ -55,7 +55,8 @@ class _Levels:
     def parts(self, scores: Floats) -> Floats:
         """Returns what each segment adds to each system's level."""
         means = self.of_segments(scores)[:, None]
-        return ((scores - means) * self.rated) @ self._weights.T + means / len(scores)
+        leads: Floats = ((scores - means) * self.rated) @ self._weights.T
+        return leads + means / len(scores)
 
 
 class Assisted:
@@ -74,7 +75,8 @@ class Assisted:
         clusters = codes(predictors.clusters)
         self._clusters = clusters[rows]
         common, own_part = _standardised(predictors.values[:, list(systems)])
-        self.labels = list(compress(predictors.labels, common.any(axis=0) | own_part.any((0, 1))))
+        is_used = np.any(common[:, None] + own_part, axis=(0, 1))
+        self.labels = list(compress(predictors.labels, is_used.tolist()))
         rest = scores - self.fit.parts(scores).sum(axis=0)
         hardness = self.fit.of_segments(rest)
         # A score can follow how hard a segment is, yet not which translation of it is better.

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Set
-from typing import NamedTuple
 
 import numpy as np
 
@@ -14,11 +13,6 @@ MOST_SYLLABLES = 7
 # In a single sentence, every word occurs with every other.
 FEWEST_MEETINGS = 2
 LEAST_DICE = 0.3
-
-
-class Entry(NamedTuple):
-    term: str
-    dice: float
 
 
 def terms_in(text: str, language: str) -> set[str]:
@@ -50,7 +44,7 @@ class Lexicon:
         self.known = sorted(self._rows, key=lambda term: (-len(self._rows[term]), term))
         """The commonest source terms come first."""
 
-    def translation(self, term: str, hidden: Set[int]) -> Entry | None:
+    def translation(self, term: str, hidden: Set[int]) -> str | None:
         """Finds the term with the highest Dice coefficient, as if the `hidden` pairs were gone."""
         rows = [row for row in self._rows.get(term, ()) if row not in hidden]
         targets, meetings = np.unique(self._in(rows), return_counts=True)
@@ -62,7 +56,7 @@ class Lexicon:
             return None
         # A word's syllables occur wherever the word does, so the longest is the whole word.
         tied = (self._terms[target] for target in targets[dice == best])
-        return Entry(max(tied, key=lambda each: (len(each), each)), best)
+        return max(tied, key=lambda each: (len(each), each))
 
     def _in(self, rows: Iterable[int]) -> np.ndarray:
         return np.concatenate([np.zeros(0, np.int32), *(self._targets[row] for row in rows)])

@@ -16,7 +16,9 @@ from evaluation.word_candidates.lexicon import Lexicon, terms_in
 from evaluation.word_candidates.transliteration import transliterations
 from ground.tables import Row
 
-TRANSLITERATION, EDIT_DISTANCE, EMBEDDING = "transliteration", "edit-distance", "embedding"
+METHODS = "transliteration", "edit-distance", "embedding"
+"""Other things being equal, a later method's candidate is selected."""
+TRANSLITERATION, EDIT_DISTANCE, EMBEDDING = METHODS
 CANDIDATES = 3
 NEIGHBOURS = 10
 LETTERS_FOR_AN_EDIT, MOST_EDITS = 3, 3
@@ -30,7 +32,6 @@ class Candidate(NamedTuple):
     rank: int
     text: str
     known_word: str = ""
-    confidence: float = 0
 
 
 @dataclass(frozen=True)
@@ -58,34 +59,35 @@ class Suggester:
         for method, near in ((EDIT_DISTANCE, self._spelt_like), (EMBEDDING, self._meaning_like)):
             found += islice(self._through(method, near(key), hidden), CANDIDATES)
 
-        def merit(candidate: Candidate) -> tuple[bool, bool, float]:
+        def merit(candidate: Candidate) -> tuple[bool, bool, int, int]:
             is_written = is_name and candidate.method == TRANSLITERATION
-            return candidate.known_word == key, is_written, candidate.confidence
+            votes = sum(other.text == candidate.text for other in found)
+            return candidate.known_word == key, is_written, votes, METHODS.index(candidate.method)
 
         return Word(word, found, max(found, key=merit, default=None), references)
 
     def _through(
-        self, method: str, neighbours: Iterable[tuple[str, float]], hidden: Set[int]
+        self, method: str, neighbours: Iterable[str], hidden: Set[int]
     ) -> Iterator[Candidate]:
         seen: set[str] = set()
-        for known, nearness in neighbours:
-            if (entry := self.lexicon.translation(known, hidden)) and entry.term not in seen:
-                seen.add(entry.term)
-                yield Candidate(method, len(seen), entry.term, known, nearness * entry.dice)
+        for known in neighbours:
+            if (term := self.lexicon.translation(known, hidden)) and term not in seen:
+                seen.add(term)
+                yield Candidate(method, len(seen), term, known)
 
-    def _spelt_like(self, key: str) -> list[tuple[str, float]]:
+    def _spelt_like(self, key: str) -> list[str]:
         edits = min(len(key) // LETTERS_FOR_AN_EDIT, MOST_EDITS)
         near = process.extract(
             key, self.lexicon.known, scorer=OSA.distance, score_cutoff=edits, limit=NEIGHBOURS
         )
-        return [(known, 1 - distance / len(key)) for known, distance, _ in near]
+        return [known for known, _, _ in near]
 
-    def _meaning_like(self, key: str) -> list[tuple[str, float]]:
+    def _meaning_like(self, key: str) -> list[str]:
         if not (self.embed and self.lexicon.known):
             return []
         cosines = self._vectors @ self.embed([key])[0]
         nearest = np.argsort(-cosines, kind="stable")[:NEIGHBOURS]
-        return [(self.lexicon.known[place], float(cosines[place])) for place in nearest]
+        return [self.lexicon.known[place] for place in nearest]
 
     @cached_property
     def _vectors(self) -> np.ndarray:
@@ -108,7 +110,7 @@ def accuracy(words: Sequence[Word]) -> Iterator[Row]:
     """Gives the shares of the words with references that each method gets right."""
     if not (words := [word for word in words if word.references]):
         return
-    methods = dict.fromkeys(c.method for word in words for c in word.candidates)
+    methods = sorted({c.method for word in words for c in word.candidates}, key=METHODS.index)
     offers = {m: [[c for c in w.candidates if c.method == m] for w in words] for m in methods}
     offers["selected"] = [[word.selected] if word.selected else [] for word in words]
     offers["oracle"] = [word.candidates for word in words]

@@ -13,7 +13,7 @@ from ground.web.paging import page_of
 def word_candidates(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     words = CANDIDATES.for_page(dataset)
     page = page_of(request, words or [])
-    context = {
+    context: dict[str, object] = {
         "dataset": dataset,
         "words": words,
         "page": page,
