@@ -36,8 +36,10 @@ def main() -> None:
     suggester = Suggester(zip(english, burmese, strict=True), ("en", "my"), embed)
 
     groups = defaultdict(list)
-    # The rule that selects a candidate was chosen on the first half, so only the second counts.
-    for key in Random(1).sample(sorted(key for key in lines if key.isalpha()), 2 * WORDS)[WORDS:]:
+    # The rule that selects a candidate was chosen on a first sample, so another is measured.
+    keys, random = sorted(key for key in lines if key.isalpha()), Random(1)
+    tried = set(random.sample(keys, WORDS))
+    for key in random.sample([key for key in keys if key not in tried], WORDS):
         word, hidden = spellings[key], lines[key]
         is_name = vocabulary.sort(word, is_kept_by_reference=False)[0] in ("name", "acronym")
         references = [burmese[n] for n in sorted(hidden) if not is_in(word, [burmese[n]])]
