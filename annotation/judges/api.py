@@ -39,9 +39,10 @@ class JudgeSerializer(serializers.ModelSerializer[Judge]):
         return link and invitation(judge, link)
 
     def to_representation(self, instance: Judge) -> dict[str, Any]:
-        hidden = {"name": "", "language": "", "token": None, "tags": {}, "participant": ""}
-        can_edit = self.context["request"].can_edit
-        return super().to_representation(instance) | ({} if can_edit else hidden)
+        shown = super().to_representation(instance)
+        if not self.context["request"].can_edit:
+            shown.update(name="", language="", token=None, tags={}, participant="")
+        return shown
 
 
 class InvitationSerializer(Inputs):

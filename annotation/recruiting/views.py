@@ -5,7 +5,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
-from rest_framework.serializers import ValidationError
+from rest_framework.serializers import ValidationError, as_serializer_error
 
 from annotation.judges import links
 from annotation.limits import refuse_if_imported
@@ -47,9 +47,10 @@ class CheckedForm(InputsForm):
         try:
             return dict(self.inputs().run_validation(given))
         except ValidationError as error:
-            for name, reasons in error.get_full_details().items():  # type: ignore[union-attr]
-                first = reasons[0] if isinstance(reasons, list) else next(iter(reasons.values()))[0]
-                self.add_error(name, first["message"])
+            for name, reasons in as_serializer_error(error).items():
+                # The reasons against a list's entries are given by their places.
+                [first, *_] = next(iter(reasons.values())) if isinstance(reasons, dict) else reasons
+                self.add_error(name, str(first))
         except InputError as error:
             self.add_error(None, str(error))
         return self.cleaned_data

@@ -86,9 +86,11 @@ def export(
         if rules_have_changed(each):
             check_dataset(each)
         finish_scoring(each)
-    make = _payments if table == PAYMENTS else table_download
-    make = figure_download if format_name in IMAGE_TYPES else make
-    download = make(subject, table, format_name, options)
+    if table == PAYMENTS:
+        download = _payments(subject, format_name, options)
+    else:
+        make = figure_download if format_name in IMAGE_TYPES else table_download
+        download = make(subject, table, format_name, options)
     if output:
         save(download.chunks, output)
     else:
@@ -98,12 +100,12 @@ def export(
             click.echo(note, err=True)
 
 
-def _payments(subject: Subject, table: str, format_name: str, options: Options) -> Download:
+def _payments(subject: Subject, format_name: str, options: Options) -> Download:
     """No page or endpoint that a viewer can open leads here."""
     if len(campaigns := campaigns_in(subject)) != 1:
         raise click.UsageError("Payments are of one campaign. Give --campaign once.")
     built, format = payment_table(campaigns[0], options), format_named(format_name)
-    return Download(table, format.content_type, format.write(built), built.notes)
+    return Download(PAYMENTS, format.content_type, format.write(built), built.notes)
 
 
 def _print(chunks: Iterable[bytes]) -> None:

@@ -51,6 +51,14 @@ def test_what_the_browser_already_has_is_not_sent_again(make_campaign, phone_for
 
 
 @pytest.mark.django_db(transaction=True)
+def test_judges_of_one_variety_never_race_into_the_same_passage(make_campaign, phone_for):
+    campaign = make_campaign(16, judges_per_item=2, varieties=["literary", "spoken"])
+    phones = [phone_for(campaign, tags={"variety": "spoken"}) for _ in range(6)]
+    done = in_threads(lambda phone: phone.finish(), phones)
+    assert Counter(Counter(item["key"] for items in done for item in items).values()) == {1: 48}
+
+
+@pytest.mark.django_db(transaction=True)
 def test_judges_at_work_together_fill_every_seat_and_overfill_none(make_campaign, phone_for):
     campaign = make_campaign(24, judges_per_item=3)
     phones = [phone_for(campaign) for _ in range(8)]

@@ -239,6 +239,7 @@ def test_the_page_saves_edits_and_removes_questions(crowd, researcher):
 
     typed = REGION | {"choices": "north\r\n\r\n south "}
     assert "at least 2" in post(0, typed | {"choices": "north"}).text
+    assert "100 characters" in post(0, typed | {"choices": "north\n" + "x" * 101}).text
     assert "longest has 3" in post(0, typed, work_limit=1).text and crowd.questions == []
     assert post(0, typed, varieties="literary\nspoken").status_code == 302
     assert (crowd.questions[0]["choices"], crowd.judges_per_item) == (["north", "south"], 2)
