@@ -190,6 +190,7 @@ JOB_HANDLERS = {
     "delete-campaign": "annotation.campaigns.jobs.run_deletion",
     "score": "evaluation.scoring.jobs.run_scoring",
     "learn": "evaluation.scoring.jobs.run_learning",
+    "combine": "evaluation.combination.making.run_combining",
     "similarity": "evaluation.scoring.similarity.run_similarity",
     "opinion": "evaluation.scoring.model_judge.run_judging",
 }

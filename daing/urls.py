@@ -32,6 +32,7 @@ FEATURES = (
     "evaluation.audit",
     "evaluation.browser",
     "evaluation.metric_pages",
+    "evaluation.combination",
     "evaluation.unknown_words",
     "evaluation.word_candidates",
     "evaluation.results",

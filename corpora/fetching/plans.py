@@ -120,7 +120,7 @@ def new_system_name(dataset: Dataset, given: str, label: str) -> str:
     taken = {name.casefold() for name in dataset.systems.values_list("name", flat=True)}
     if name := " ".join(SYSTEM_NAME.parse(given).split()):
         if name.casefold() in taken | {"source", "reference"}:
-            raise InputError(f"The name “{name}” is taken. A later fetch is a new system.")
+            raise InputError(f"The name “{name}” is taken. A new system needs a new name.")
         return name
     dated = f"{label[:150]} {timezone.localdate()}"
     names = (dated if n == 1 else f"{dated} ({n})" for n in count(1))

@@ -32,7 +32,7 @@ class SegmentToCheck:
     references: list[StoredText] = field(default_factory=list)
     translations: list[StoredText] = field(default_factory=list)
     outputs: dict[str, str] = field(default_factory=dict)
-    """Outputs are by system name. References that were entered as systems are left out."""
+    """Outputs are by system name. References and combined systems are left out."""
 
     @property
     def id(self) -> int:
@@ -77,7 +77,7 @@ def load_texts(ids: Sequence[int]) -> list[SegmentToCheck]:
     ):
         stored = StoredText("translation", pk, text, bool(original), system_id)
         segments[segment_id].translations.append(stored)
-        if kind != System.Kind.REFERENCE:
+        if kind not in (System.Kind.REFERENCE, System.Kind.COMBINED):
             segments[segment_id].outputs[name] = text
     return list(segments.values())
 

@@ -11,6 +11,7 @@ class System(models.Model):
         IMPORTED = "imported"
         FETCHED = "fetched"
         COLLECTED = "collected", "Collected by hand"
+        COMBINED = "combined"
         REFERENCE = "reference", "Reference, rated blind"
 
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="systems", db_index=False)

@@ -6,6 +6,7 @@ It counts the syllables of Burmese, and the characters of any other language.
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from corpora.text.cleaning import clean
 from corpora.text.languages import is_burmese
@@ -34,6 +35,8 @@ class LanguageModel:
         self._learnt = set(filter(None, map(self.units, texts)))
         for units in self._learnt:
             self._count(units, 1)
+        # Translations of one source share most of their n-grams.
+        self._remembered = lru_cache(maxsize=10_000)(self._probability)
 
     def __len__(self) -> int:
         return len(self._learnt)
@@ -51,7 +54,8 @@ class LanguageModel:
         left_out = {units, *map(self.units, without)} & self._learnt
         for each in left_out:
             self._count(each, -1)
-        logs = [math.log(self._probability(gram)) for gram in self._grams(units)]
+        probability = self._probability if left_out else self._remembered
+        logs = [math.log(probability(gram)) for gram in self._grams(units)]
         for each in left_out:
             self._count(each, 1)
         return math.exp(-sum(logs) / len(logs))

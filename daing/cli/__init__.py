@@ -22,6 +22,7 @@ COMMANDS = {
     "import-scores": ("importing.commands.import_scores", "Import a metric's scores."),
     "translate": ("corpora.fetching.commands.translate", "Fetch translations from a service."),
     "campaign": ("evaluation.planner.commands.campaign", "Start a campaign."),
+    "combine": ("evaluation.combination.commands.combine", "Choose among systems' translations."),
     "export": ("evaluation.exports.commands.export", "Write a table or a figure."),
     "report": ("evaluation.report.commands.report", "Write a report."),
     "score": ("evaluation.metric_pages.commands.score", "Score a file of translations."),

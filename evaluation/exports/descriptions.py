@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from annotation.models import Criterion
+from corpora.models import Dataset
 from evaluation.exports.registry import tables_of
 from evaluation.frames.judge_varieties import has_variety_tags
 from evaluation.tables.labels import Subject, campaigns_in
@@ -71,6 +72,8 @@ _OFFERS = [
     Offer("variety-control", "Control of variety", "Lexical accuracy and register."),
     Offer("learned-metric", "Learned metric", "How well it follows judges on held-out text."),
     Offer("learned-weights", "Learned weights", "What the learned metric relies on."),
+    Offer("combination", "Combined systems", "Held-out scores, with the oracle’s.", "combined"),
+    Offer("combination-weights", "Weights of combinations", "What each picks by.", "combined"),
     Offer("findings", "Findings", "What the automatic checks noticed, and where."),
     Offer("finding-counts", "Findings by system", "Counts for each system and check."),
     Offer("reviews", "Your tags and verdicts", "Errors that you tagged, and findings settled."),
@@ -92,6 +95,8 @@ def offered_tables(subject: Subject) -> list[Offer]:
     kinds.add("prefilling" * any(campaign.prefill_from for campaign in campaigns))
     kinds.add("campaigns" * (len(campaigns) > 1))
     kinds.add("varieties" * any(map(has_variety_tags, campaigns)))
+    if isinstance(subject, Dataset):
+        kinds.update(subject.systems.filter(kind="combined").values_list("kind", flat=True))
     offers = (OFFERS.get(name) or _plain_offer(name) for name in tables_of(subject))
     return [offer for offer in offers if offer.needs in kinds]
 

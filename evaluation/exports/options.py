@@ -18,6 +18,7 @@ NARROWING: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("metrics", "metric-comparisons", "varieties", "variety-control"), OF_METRICS),
     **dict.fromkeys((*RESULT_TABLES, "answers", "ratings", "spans", "edits"), OF_RESULTS),
     "error-examples": (*OF_RESULTS, "error", "system"),
+    **dict.fromkeys(("combination", "combination-weights"), ("system",)),
     "findings": ("about", "check"),
     "unknown-words": ("system",),
 }

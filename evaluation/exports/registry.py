@@ -10,6 +10,7 @@ from corpora.findings import tables as findings
 from corpora.models import Dataset
 from evaluation.answers.questions import answers_table
 from evaluation.audit import tables as audit
+from evaluation.combination import tables as combination
 from evaluation.exports import tables as raw
 from evaluation.frames.joining import JOINED_FRAME, Member
 from evaluation.frames.studies import Study
@@ -29,6 +30,7 @@ Tables = dict[str, Callable[[Any, Options], Table]]
 DATASET_TABLES: Tables = {
     **datasets.DATASET_TABLES,
     **scoring.DATASET_TABLES,
+    **combination.DATASET_TABLES,
     **findings.DATASET_TABLES,
     **audit.DATASET_TABLES,
     **unknown_words.DATASET_TABLES,
@@ -42,7 +44,7 @@ CAMPAIGN_TABLES: Tables = {
     **raw.CAMPAIGN_TABLES,
 }
 WITH_METRICS = {
-    *("metrics", "metric-comparisons", "segment-scores", "varieties"),
+    *("metrics", "metric-comparisons", "segment-scores", "varieties", "combination"),
     *("answers", "summary", "correlations", "disagreements"),
 }
 

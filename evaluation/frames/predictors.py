@@ -8,7 +8,7 @@ import numpy as np
 from corpora.models import Dataset
 from evaluation.frames.layout import size_of
 from evaluation.frames.packed_scores import PackedScores
-from evaluation.frames.segment_texts import batches, scored_systems
+from evaluation.frames.segment_texts import SegmentTexts, batches, original_systems, scored_systems
 from evaluation.metrics.likeness import likeness
 from evaluation.models import DatasetMetric
 from evaluation.stats.arrays import Floats, Ints, values_at
@@ -52,15 +52,26 @@ def scores_at(scorers: Scorers, system_ids: Sequence[int], segments: Ints) -> Fl
 
 
 def _read_likeness(dataset: Dataset) -> Likeness:
+    originals = list(original_systems(dataset).values_list("id", flat=True))
     systems = list(scored_systems(dataset).values_list("id", flat=True))
     ids, parts = [], [np.zeros((0, len(systems)))]
     for batch in batches(dataset):
         ids += [segment.id for segment in batch]
-        parts.append(likeness([[each.translations.get(s) for s in systems] for each in batch]))
+        parts.append(_likeness_in(batch, originals, systems))
         report_progress()
     order = np.argsort(ids)
     columns = np.concatenate(parts)[order].T
     return Likeness(np.array(ids, np.int64)[order], dict(zip(systems, columns, strict=True)))
+
+
+def _likeness_in(batch: list[SegmentTexts], originals: list[int], systems: list[int]) -> Floats:
+    """A combined system has the likeness of the translation that it picked."""
+    outputs = [[segment.translations.get(id_) for id_ in originals] for segment in batch]
+    rows = []
+    for segment, texts, values in zip(batch, outputs, likeness(outputs).tolist(), strict=True):
+        by_text = dict(zip(texts, values, strict=True))
+        rows.append([by_text.get(segment.translations.get(id_), np.nan) for id_ in systems])
+    return np.array(rows).reshape(len(batch), len(systems))
 
 
 def seconds_to_compare(dataset: Dataset) -> float:

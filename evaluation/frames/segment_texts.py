@@ -52,6 +52,11 @@ def scored_systems(dataset: Dataset) -> QuerySet[System]:
     return dataset.systems.exclude(kind=System.Kind.REFERENCE).order_by("id")
 
 
+def original_systems(dataset: Dataset) -> QuerySet[System]:
+    """A combined system only repeats these, so it would give some translations a second vote."""
+    return scored_systems(dataset).exclude(kind=System.Kind.COMBINED)
+
+
 def cluster_of(segment_id: int, document_id: int | None) -> int:
     """A segment without a document is its own unit in the statistics."""
     return document_id or -segment_id

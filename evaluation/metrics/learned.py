@@ -103,8 +103,8 @@ def train(examples: Sequence[RatedTranslation], least_gap: float) -> Training:
     training = Training(
         centre=centre.tolist(),
         spread=spread.tolist(),
-        weights=_fit(gaps),
-        fold_weights=[_fit(gaps[fold_of_pair != fold]) for fold in range(fold_of_pair.max() + 1)],
+        weights=fit_pairs(gaps),
+        fold_weights=[fit_pairs(gaps[fold_of_pair != n]) for n in range(fold_of_pair.max() + 1)],
         folds=folds,
         pairs=len(better),
         examples=len(examples),
@@ -164,7 +164,7 @@ def _clear_pairs(examples: Sequence[RatedTranslation], least_gap: float) -> tupl
     return columns[:, 0], columns[:, 1]
 
 
-def _fit(gaps: Floats) -> list[float]:
+def fit_pairs(gaps: Floats) -> list[float]:
     """Fit a logistic regression with an L2 penalty, in which each pair counts in both orders."""
     from scipy.optimize import minimize
     from scipy.special import expit

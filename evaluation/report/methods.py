@@ -192,6 +192,8 @@ def _system(system: System) -> str:
         # Of ratings that were made elsewhere, Daing cannot say that they were blind.
         is_imported = system.options.get("imported")
         details = ["the human reference" if is_imported else "the human reference, rated blind"]
+    elif system.kind == System.Kind.COMBINED:
+        details.append(f"a choice among {len(system.options['inputs'])} systems for each segment")
     elif system.kind != System.Kind.IMPORTED:
         how = "fetched" if system.kind == System.Kind.FETCHED else "collected by hand"
         details.append(f"{how}, starting on {system.created_at:%Y-%m-%d}")

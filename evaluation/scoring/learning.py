@@ -69,7 +69,7 @@ def learn_metric(
 ) -> DatasetMetric:
     """Replaces the dataset's learned metric. The scoring job then applies it to every system."""
     check_references(dataset, criterion)
-    human = _human_scores(criterion)
+    human = human_scores(criterion)
     gap = least_gap(criterion, list(human.values()))
     training = learned.train(list(_examples(criterion.campaign.dataset, human, progress)), gap)
     campaign = criterion.campaign
@@ -102,15 +102,19 @@ def least_gap(criterion: Criterion, scores: list[float]) -> float:
     return CLEAR_SHARE_OF_SCALE * 4 * pstdev(scores or [0])
 
 
-def _human_scores(criterion: Criterion) -> dict[tuple[int, int], float]:
+def human_scores(criterion: Criterion) -> dict[tuple[int, int], float]:
     """Give the mean rating by system and segment, turned so that higher is better."""
     values: dict[tuple[int, int], list[float]] = defaultdict(list)
     for rating in counted_ratings(criterion.campaign):
         value = rating.value if rating.ruling is None else rating.ruling
         if rating.criterion == criterion.id and value is not None:
             values[rating.system, rating.segment].append(value)
-    is_penalty = criterion.lower_is_better or bool(kind_of(criterion).meaning)
-    return {place: (-1 if is_penalty else 1) * fmean(own) for place, own in values.items()}
+    sign = -1 if is_penalty(criterion) else 1
+    return {place: sign * fmean(own) for place, own in values.items()}
+
+
+def is_penalty(criterion: Criterion) -> bool:
+    return criterion.lower_is_better or bool(kind_of(criterion).meaning)
 
 
 def _examples(

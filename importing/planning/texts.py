@@ -213,7 +213,7 @@ class TextComparison:
                 )
                 self._differs(entry, change, cause, name)
                 changed.append(entry)
-        if system.kind in (System.Kind.FETCHED, System.Kind.REFERENCE):
+        if system.kind in (System.Kind.FETCHED, System.Kind.COMBINED, System.Kind.REFERENCE):
             self._refuse_changes(system, changed)
 
     def _notice_renamed_systems(self) -> None:

@@ -60,13 +60,14 @@ VIEWERS = _names("""
     api-corrections api-segment-corrections dataset-corrections api-segment-differences
     api-study-figure api-study-matches api-study-report api-study-table api-study-tables
     study-export study-figure study-report api-drafts campaign-test-set
+    dataset-combine
     campaign-results-varieties project-overview-varieties
 """)
 
 # Closed to viewers.
 EDITORS = _names("""
     api-campaign-plan campaign-plan
-    api-job-dismiss job-dismiss
+    api-job-dismiss job-dismiss api-dataset-combinations
     api-campaign-payments api-campaign-recruiting campaign-payments campaign-recruiting
     api-rating-sheet api-reserve-work api-returned-files campaign-offline campaign-returned-files
     api-draft-acceptance api-post-edit-references campaign-draft campaign-new-translate

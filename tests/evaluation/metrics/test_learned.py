@@ -30,7 +30,7 @@ def test_its_weights_are_those_of_scikit_learn(pairs):
     gaps = np.random.default_rng(2).normal([1, 0.2, -3, 0], [1, 5, 0.1, 0], size=(pairs, 4))
     model = LogisticRegression(C=learned.INVERSE_REGULARISATION, fit_intercept=False, tol=1e-10)
     model.fit(np.vstack([gaps, -gaps]), np.repeat([1, 0], pairs))
-    assert learned._fit(gaps) == pytest.approx(model.coef_[0], abs=1e-4)
+    assert learned.fit_pairs(gaps) == pytest.approx(model.coef_[0], abs=1e-4)
 
 
 def test_it_finds_the_feature_that_the_judges_follow():
