@@ -2,7 +2,7 @@
 
 from django.db import IntegrityError, transaction
 
-from annotation.models import Campaign
+from annotation.models import MEANT, Campaign
 from ground.errors import InputError
 
 LARGEST_NUMBER = 2**31 - 1
@@ -44,6 +44,12 @@ def _check(campaign: Campaign) -> None:
         raise InputError("A ranking needs at least two translations on a screen.")
     if campaign.systems_per_screen == 1 and campaign.marks_differences:
         raise InputError("Differences can be marked only with several translations on a screen.")
+    shares_screens = campaign.systems_per_screen > 1 or campaign.passage_per_page
+    if campaign.protocol == MEANT and shares_screens:
+        raise InputError(
+            "MEANT shows one translation at a time, so it takes neither several on a screen nor a "
+            "passage as one page. A judge still marks each sentence only once."
+        )
     if campaign.varieties and campaign.judges_per_item % len(campaign.varieties):
         raise InputError(
             f"The judges per item must be a multiple of {len(campaign.varieties)}, because that "

@@ -161,7 +161,7 @@ def _word_for_judges(campaign: Campaign) -> None:
 
 
 def _question(criterion: Criterion) -> tuple[object, ...]:
-    if not kind_of(criterion).is_scale:
+    if not (kind_of(criterion).is_scale and kind_of(criterion).has_typed_score):
         return criterion.key, criterion.kind
     how = criterion.lower_is_better, criterion.is_nominal
     return criterion.key, criterion.minimum, criterion.maximum, *how

@@ -35,7 +35,7 @@ class Given(NamedTuple):
 
     @classmethod
     def of(cls, answer: Answer) -> "Given":
-        spans = answer.spans.all()
+        spans = sorted(answer.spans.all(), key=lambda span: span.pk)
         marks = [Mark._make(getattr(span, name) for name in Mark._fields) for span in spans]
         return cls(answer.value, answer.not_applicable, marks, answer.choices, answer.text)
 
@@ -73,6 +73,8 @@ class Kind:
     needs_texts = False
     needs_units = False
     """The judge's screen must say where each syllable or word starts and ends."""
+    has_marks = False
+    """`read` gives "spans", which come back as the answer's `marks`."""
 
     def read(self, sent: Any, shown: Shown) -> Row:
         """Return the Answer's columns, or raise InputError. A field left out is None."""

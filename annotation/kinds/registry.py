@@ -6,13 +6,14 @@ from annotation.kinds.base import Kind
 from annotation.kinds.choice import Choice
 from annotation.kinds.post_edit import PostEdit
 from annotation.kinds.rank import Rank
+from annotation.kinds.roles import Roles
 from annotation.kinds.scale import Scale
 from annotation.kinds.spans import Spans
 from annotation.kinds.translation import OwnTranslation
 from annotation.models import Criterion
 
 KINDS: dict[str, type[Kind]] = {
-    kind.name: kind for kind in (Scale, Spans, Rank, Choice, PostEdit, OwnTranslation)
+    kind.name: kind for kind in (Scale, Spans, Rank, Choice, PostEdit, OwnTranslation, Roles)
 }
 WITH_STORED_SCORES = [name for name, kind in KINDS.items() if kind.has_stored_score]
 

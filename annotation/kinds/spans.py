@@ -1,7 +1,7 @@
 """Errors marked in the text, each with a severity. The score is the sum of their penalties."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, partial
 from math import fsum
 
@@ -12,7 +12,7 @@ from annotation.formats.exported import ESA_SPANS
 from annotation.formats.marks import Mark
 from annotation.kinds.base import Given, Kind, Row, Shown
 from annotation.kinds.mqm import SEVERITIES, penalty
-from annotation.models import Span
+from annotation.models import Criterion, Span
 from ground.errors import InputError
 from ground.tables import Cell
 from ground.web.parsing import Message, Several, Text, Whole, one_of
@@ -38,7 +38,7 @@ class Spans(Kind):
     imported_settings = ("weights",)
     field_name = "spans"
     field = Several(child=MarkedSpanSerializer(), required=False, max_length=MAX_SPANS)
-    needs_texts = needs_units = True
+    needs_texts = needs_units = has_marks = True
     has_typed_score = False
     bin_edges = (0, 1, 2, 5, 10, 25)
     adjacent_within = 1
@@ -73,7 +73,7 @@ class Spans(Kind):
                 spans[number] = span | {"start": 0, "end": 0, "text": ""}
             else:
                 error = span["category"], span["side"], span["start"], span["end"]
-                spans[error] = span | {"text": _quoted(span, shown)}
+                spans[error] = span | {"text": quoted(span, shown)}
         return {"spans": list(spans.values())}
 
     def fitted(self, marks: Iterable[Mark]) -> list[Mark]:
@@ -108,17 +108,7 @@ class Spans(Kind):
         return None if given.not_applicable else round(fsum(costs), DIGITS)
 
     def scores(self, ids: NDArray[np.int64], values: NDArray[np.float64]) -> NDArray[np.float64]:
-        """An answer is stored with its spans and never changed, so they can be read later."""
-        spans = Span.objects.filter(answer__criterion=self.criterion)
-        if len(ids) <= CHUNK:
-            spans = Span.objects.filter(answer__in=ids.tolist())
-        cost = cache(partial(penalty, self.criterion.weights))
-        rows = spans.values_list("answer", "category", "severity").iterator(CHUNK)
-        marks = np.fromiter(((answer, cost(*mark)) for answer, *mark in rows), dtype="i8, f8")
-        marks = marks[np.isin(marks["f0"], ids)]
-        distinct, places = np.unique(ids, return_inverse=True)
-        sums = np.bincount(np.searchsorted(distinct, marks["f0"]), marks["f1"], len(distinct))
-        return np.asarray(sums, dtype=np.float64).round(DIGITS)[places]
+        return sums_over_marks(self.criterion, ids, cache(partial(penalty, self.criterion.weights)))
 
     @property
     def score_label(self) -> str:
@@ -140,18 +130,40 @@ class Spans(Kind):
 
     def cells(self, given: Given) -> dict[str, Cell]:
         return {
-            "errors": json.dumps(self.as_sent(given), ensure_ascii=False),
+            "errors": marks_as_json(given.marks),
             "weights": json.dumps(self.criterion.weights, sort_keys=True),
         }
 
 
-def _quoted(span: Row, shown: Shown) -> str:
+def sums_over_marks(
+    criterion: Criterion, ids: NDArray[np.int64], cost: Callable[[str, str], float]
+) -> NDArray[np.float64]:
+    """Add up `cost(category, severity)` for each answer.
+
+    An answer is stored with its spans and never changed, so they can be read later.
+    """
+    spans = Span.objects.filter(answer__criterion=criterion)
+    if len(ids) <= CHUNK:
+        spans = Span.objects.filter(answer__in=ids.tolist())
+    rows = spans.values_list("answer", "category", "severity").iterator(CHUNK)
+    marks = np.fromiter(((answer, cost(*mark)) for answer, *mark in rows), dtype="i8, f8")
+    marks = marks[np.isin(marks["f0"], ids)]
+    distinct, places = np.unique(ids, return_inverse=True)
+    sums = np.bincount(np.searchsorted(distinct, marks["f0"]), marks["f1"], len(distinct))
+    return np.asarray(sums, dtype=np.float64).round(DIGITS)[places]
+
+
+def marks_as_json(marks: Iterable[Mark]) -> str:
+    return json.dumps([mark._asdict() for mark in marks], ensure_ascii=False)
+
+
+def quoted(span: Row, shown: Shown) -> str:
     whole = shown.source if span["side"] == "source" else shown.translation
     if not span["start"] < span["end"] <= len(whole):
         raise InputError("A span must end after it starts, and within its text.")
-    quoted = whole[span["start"] : span["end"]]
-    if span.get("text", quoted) != quoted:
+    words = whole[span["start"] : span["end"]]
+    if span.get("text", words) != words:
         raise InputError(
             "A span's offsets do not hold its text. Count code points, not UTF-16 units."
         )
-    return quoted
+    return words

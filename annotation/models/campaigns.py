@@ -7,6 +7,7 @@ from corpora.models import Dataset, Segment, System
 from ground.accounts.models import Project
 
 TRANSLATE = "translate"
+MEANT = "meant"
 
 
 class Campaign(models.Model):

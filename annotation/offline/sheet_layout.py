@@ -20,7 +20,11 @@ def row_code(entry: SheetEntry, slot: int) -> str:
 
 
 def scales_of(campaign: Campaign) -> list[Criterion]:
-    return [criterion for criterion in campaign.criteria.all() if kind_of(criterion).is_scale]
+    return list(filter(_fits_a_cell, campaign.criteria.all()))
+
+
+def _fits_a_cell(criterion: Criterion) -> bool:
+    return kind_of(criterion).is_scale and kind_of(criterion).has_typed_score
 
 
 def why_no_sheet(campaign: Campaign) -> str:
@@ -28,6 +32,6 @@ def why_no_sheet(campaign: Campaign) -> str:
     for criterion in campaign.criteria.all():
         if criterion.is_asked_before_source:
             return f"A sheet cannot hide the original while “{criterion.name}” is answered."
-        if criterion.is_required and not kind_of(criterion).is_scale:
+        if criterion.is_required and not _fits_a_cell(criterion):
             return f"A sheet takes only scores on a scale, and “{criterion.name}” is not one."
     return "" if scales_of(campaign) else "A sheet takes only scores on a scale."

@@ -12,8 +12,8 @@ from annotation.kinds.choice import Choice
 from annotation.kinds.post_edit import PostEdit
 from annotation.kinds.rank import Rank
 from annotation.kinds.spans import Spans
-from annotation.models import TRANSLATE, Campaign, Criterion
-from annotation.rubrics import harm, scales, translating
+from annotation.models import MEANT, TRANSLATE, Campaign, Criterion
+from annotation.rubrics import harm, meant, scales, translating
 from ground.errors import InputError
 
 Fields = dict[str, Any]
@@ -206,6 +206,12 @@ PRESETS = {
         harm.INSTRUCTIONS,
         (harm.QUESTION,),
         content_warning=harm.CONTENT_WARNING,
+    ),
+    MEANT: Preset(
+        "Who did what to whom (MEANT)",
+        "Mark a sentence’s events and roles once, then say which came through in each translation.",
+        meant.INSTRUCTIONS,
+        (meant.QUESTION,),
     ),
     TAGS_ONLY: Preset(
         "Error tags only",

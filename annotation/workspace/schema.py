@@ -62,6 +62,9 @@ class ScreenSerializer(Shape):
     )
     tags = s.ListField(child=s.CharField(), required=False, help_text="Its rater’s error tags.")
     comment = s.CharField(required=False, help_text="Its rater’s comment.")
+    marked = s.ListField(
+        child=s.DictField(), required=False, help_text="The roles that the judge marked before."
+    )
     practice = s.DictField(required=False, help_text="Feedback to show after the answer.")
 
 

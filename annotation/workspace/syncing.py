@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotation.kinds.base import Row
-from annotation.models import Campaign, Item, Judge, Passage
+from annotation.models import MEANT, Campaign, Item, Judge, Passage
 from annotation.seats import release_reserves
 from annotation.workspace.between_rounds import NEARLY_OUT_OF_WORK, rounds_go_on, turn_round
 from annotation.workspace.briefing import consent_version
@@ -15,6 +15,7 @@ from annotation.workspace.caller import TOKEN, Caller, lock_caller
 from annotation.workspace.claiming import HeldWork, claim_more, review_held_work
 from annotation.workspace.completion import completion_of
 from annotation.workspace.conflicts import milliseconds
+from annotation.workspace.marked import add_earlier_marks
 from annotation.workspace.messages import MAX_WANTED, read_request
 from annotation.workspace.saving import save_judgements
 from annotation.workspace.screens import PRACTICE, screens_of, unanswered_items
@@ -136,9 +137,10 @@ def _passages_to_send(work: HeldWork, request: Row) -> dict[str, Any]:
     held = [PRACTICE, *work.unanswered] if PRACTICE in passages else list(work.unanswered)
     if PRACTICE in passages and have.get(str(PRACTICE)) == len(passages[PRACTICE]):
         del passages[PRACTICE]
-    screens = screens_of(
-        [item for items in passages.values() for item in items], with_units=caller.needs_units
-    )
+    sent = [item for items in passages.values() for item in items]
+    screens = screens_of(sent, with_units=caller.needs_units)
+    if sent and caller.protocol == MEANT:
+        add_earlier_marks(caller, sent, screens)
     return {
         "passages": [
             {"id": passage_id, "items": [screens[item.pk] for item in items]}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 from annotation.models import Campaign
-from evaluation.answers import agreement, best, errors, groups, harm, metric, reliability
+from evaluation.answers import agreement, best, errors, groups, harm, metric, reliability, roles
 from evaluation.answers.answer import Answer
 from evaluation.frames.selection import StudySelection
 from evaluation.frames.studies import Study, as_study
@@ -26,6 +26,7 @@ QUESTIONS = {
     "reliability": Question("How reliable is each one?", reliability.reliability),
     "groups": Question("Does it depend on the kind of text?", groups.groups),
     "errors": Question("Where does each one go wrong?", errors.errors),
+    "roles": Question("Which roles does each one lose?", roles.roles),
     "harm": Question("Does harmful speech survive translation?", harm.harm),
     "metric": Question("Which metric can be trusted?", metric.metric),
     "agreement": Question("Do the judges agree?", agreement.agreement),

@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 
-from annotation.kinds.spans import Spans
+from annotation.kinds.registry import KINDS
 from annotation.models import Answer, Campaign, Candidate, FormerCandidate, Item, Judgement
 from annotation.ratings import exclusion_note
 from evaluation.exports.rated import item_batches, marks_by_answer
@@ -101,7 +101,7 @@ def _answers(items: Sequence[int]) -> dict[int, list[dict[str, Any]]]:
         answer = {"criterion": key} | {
             name: value for name, value in pairs if value not in (None, "") and value is not False
         }
-        if kind == Spans.name:
+        if KINDS[kind].has_marks:
             answer["spans"] = [mark._asdict() for mark in marks.get(pk, [])]
         given[judgement].append(answer)
     return given

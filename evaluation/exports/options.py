@@ -16,7 +16,9 @@ OF_METRICS = (*KINDS, "systems")
 # them may be sent with every table.
 NARROWING: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(("metrics", "metric-comparisons", "varieties", "variety-control"), OF_METRICS),
-    **dict.fromkeys((*RESULT_TABLES, "answers", "ratings", "spans", "edits"), OF_RESULTS),
+    **dict.fromkeys(
+        (*RESULT_TABLES, "answers", "ratings", "spans", "fillers", "edits"), OF_RESULTS
+    ),
     "error-examples": (*OF_RESULTS, "error", "system"),
     **dict.fromkeys(("combination", "combination-weights"), ("system",)),
     "findings": ("about", "check"),

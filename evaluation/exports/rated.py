@@ -95,7 +95,7 @@ class _Reader:
         self.criteria = {criterion.id: criterion for criterion in campaign.criteria.all()}
         self.judges = dict(campaign.judges.values_list("id", "pseudonym"))
         self.systems = dict(campaign.dataset.systems.values_list("id", "name"))
-        self.has_spans = any(c.kind == Spans.name for c in self.criteria.values())
+        self.has_spans = any(kind_of(c).has_marks for c in self.criteria.values())
 
     def read(self, segment_ids: Sequence[int], items: Sequence[int]) -> Iterator[Rated]:
         found = Segment.objects.filter(id__in=segment_ids)

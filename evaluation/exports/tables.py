@@ -9,6 +9,7 @@ from annotation.formats.scores import write_scale
 from annotation.kinds.mqm import penalty
 from annotation.kinds.post_edit import PostEdit
 from annotation.kinds.registry import KINDS, kind_of
+from annotation.kinds.roles import ADDED, EVENT, Roles
 from annotation.kinds.spans import Spans
 from annotation.models import Campaign, Criterion
 from annotation.prefilling.outcomes import outcomes
@@ -192,6 +193,23 @@ def prefilled_table(campaign: Campaign, options: Options) -> Table:
     return Table("prefilled", "Prefilled errors", columns, rows, notes)
 
 
+def fillers_table(campaign: Campaign, options: Options) -> Table:
+    columns = [*WHO, Column("event", "Event"), Column("role", "Role"), *_details("start", "end")]
+    columns += [Column("text", "Marked text"), Column("verdict", "Verdict")]
+    ratings, notes = _chosen(campaign, options, Roles.name)
+
+    def rows() -> Iterator[Row]:
+        for rating in ratings:
+            event = 0
+            for filler in Roles(rating.criterion).as_sent(rating.given):
+                is_added = filler["verdict"] == ADDED
+                event += filler["role"] == EVENT and not is_added
+                yield _who(rating) | filler | {"event": None if is_added else event}
+
+    notes.append("What was added is marked in the translation, and the rest in the source.")
+    return Table("fillers", "Marked events and roles", columns, rows(), notes)
+
+
 def edits_table(campaign: Campaign, options: Options) -> Table:
     language = campaign.dataset.target_language
     columns = [
@@ -212,6 +230,7 @@ CAMPAIGN_TABLES: dict[str, Callable[[Campaign, Options], Table]] = {
     "ratings": ratings_table,
     "spans": spans_table,
     "prefilled": prefilled_table,
+    "fillers": fillers_table,
     "edits": edits_table,
     "drafts": drafts_table,
     "comments": comments_table,

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from annotation.corrections.withdrawn import Withdrawn, withdrawn_ratings
 from annotation.kinds.base import Given
+from annotation.kinds.registry import kind_of
 from annotation.models import Answer, Campaign, FormerCandidate
 from evaluation.exports.rated import answer_cells
 from ground.batching import batched
@@ -59,5 +60,7 @@ def _shared(rating: Withdrawn, system: str) -> Row:
 
 def _given(answer: Answer) -> Row:
     tags = ", ".join(answer.choices or ())
-    cells = answer_cells(answer.criterion, Given.of(answer))
+    given = Given.of(answer)
+    scored = given._replace(value=kind_of(answer.criterion).score(given))
+    cells = answer_cells(answer.criterion, scored)
     return {"criterion": answer.criterion.key, "error_tags": tags, **cells}

@@ -17,7 +17,8 @@ FEWEST_JUDGEMENTS = 20
 MOST_JUDGEMENTS_TIMED = 2000
 
 # These are guesses for one sentence, and the proposal says so wherever it uses them.
-GUESSED_SECONDS = {"da": 20, "ranking": 15, "harm": 20, "esa": 45, "mqm": 90, "post-edit": 90}
+GUESSED_SECONDS = {"da": 20, "ranking": 15, "harm": 20, "esa": 45}
+GUESSED_SECONDS |= {"meant": 60, "mqm": 90, "post-edit": 90}
 USUAL_SECONDS = 35
 CHARACTERS_IN_A_SENTENCE = 150
 GUESSED_SHARE_OF_SCALE = 0.25

@@ -24,7 +24,7 @@ SECTIONS = {
     "Kinds of text": ([], ["campaign-scores", "orders", "contrasts"]),
     "Agreement": (["agreement"], ["agreement", "tag-agreement"]),
     "Automatic metrics": (["metrics"], ["metrics", "correlations", "disagreements"]),
-    "Where systems go wrong": (["errors"], ["errors", "harm", "slices"]),
+    "Where systems go wrong": (["errors"], ["errors", "roles", "harm", "slices"]),
 }
 LONGEST_UNFOLDED = 45
 

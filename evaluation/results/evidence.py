@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from annotation.kinds.roles import ALL
 from evaluation.answers.answer import rows_of
 from evaluation.answers.questions import QUESTIONS
 from evaluation.frames.metric_accuracy import accuracies_of
@@ -96,6 +97,17 @@ def _errors(selection: StudySelection) -> Chart | None:
     return stacks(f"The commonest {what}, per 100 translations.", amounts)
 
 
+def _roles(selection: StudySelection) -> Chart | None:
+    rows = rows_of(selection, "roles")
+    wholes = {row["system"]: row["marked"] for row in rows if row["role"] == ALL}
+    lost = [row for row in rows if row["role"] != ALL and row["lost_share"]]
+    amounts = {system: {row["role"]: 0.0 for row in lost} for system in wholes}
+    for row in lost:
+        system = row["system"]
+        amounts[system][row["role"]] = 100 * row["lost_share"] * row["marked"] / wholes[system]
+    return stacks("What was lost, per 100 events and roles in the sources.", amounts)
+
+
 def _harm(selection: StudySelection) -> Chart | None:
     rows = rows_of(selection, "harm")
     amounts = {
@@ -135,6 +147,7 @@ EVIDENCE: dict[str, tuple[Callable[[StudySelection], Chart | None], str, str]] =
     "reliability": (_reliability, "reliability", "See the shares"),
     "groups": (_groups, "slices", "See the differences"),
     "errors": (_errors, "errors", "See the errors and examples"),
+    "roles": (_roles, "roles", "See every role"),
     "harm": (_harm, "harm", "See the counts and examples"),
     "metric": (_metrics, "metrics", "See every metric"),
     "agreement": (_agreement, "agreement", "See the agreement"),
@@ -143,8 +156,8 @@ EVIDENCE: dict[str, tuple[Callable[[StudySelection], Chart | None], str, str]] =
 
 def card(page: ResultsPage, question: str) -> Card | None:
     """A question that the ratings cannot address has no card."""
-    # Errors and harm have criteria of their own, whichever score is chosen.
-    selection = page.whole if question in ("errors", "harm") else page.one
+    # Errors, roles and harm have criteria of their own, whichever score is chosen.
+    selection = page.whole if question in ("errors", "roles", "harm") else page.one
     asked = QUESTIONS[question]
     if not (sentences := [answer.sentence for answer in asked.answer(selection)]):
         return None

@@ -12,6 +12,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from annotation.kinds.registry import kind_of
+from annotation.kinds.roles import Roles
 from annotation.models import Campaign
 from evaluation.frames.judge_varieties import varieties_of
 from evaluation.frames.loading import CAMPAIGN_FRAME
@@ -96,6 +97,7 @@ class ResultsPage:
             "reliability": any(not kind_of(c).is_ranking for c in whole.ordered),
             "slices": whole.ordered,
             "varieties": whole.ordered and varieties_of(whole),
+            "roles": any(criterion.kind == Roles.name for criterion in frame.criteria),
             "harm": any(criterion.key == "harm" for criterion in frame.criteria),
             "metrics": whole.ordered and any(c.dataset.has_text for c in frame.campaigns),
             "agreement": any(map(_can_have_agreement, whole.parts)),

@@ -8,6 +8,7 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.urls import reverse
 
+from annotation.kinds.roles import ALL, VERDICTS
 from evaluation.answers.answer import rows_of
 from evaluation.answers.questions import QUESTIONS
 from evaluation.frames import errors as error_cases
@@ -303,6 +304,30 @@ def _with_mark(row: Row) -> Context:
         **row,
         "detail": "",
         f"{side}_parts": (text[:start], marked, text[start + len(marked) :]),
+    }
+
+
+@results_page("roles", "Roles", is_slow=True)
+def roles(page: ResultsPage) -> Context:
+    def loss(row: Row) -> Line:
+        share = replace(_percent(row, "lost_share"), count=row["marked"])
+        remark = f"{row['added']:,} added" if row["added"] else ""
+        return Line(names[str(row["role"])], [replace(share, remark=remark)])
+
+    def total(row: Row) -> Line:
+        shares = [Entry(row[key], 1) for key in ("precision", "recall", "f")]
+        return Line(row["system"], [*(Entry(row[key], None) for key in VERDICTS), *shares])
+
+    table = table_of(page.whole, "roles")
+    names = next(column.names for column in table.columns if column.key == "role") or {}
+    rows = sorted(table.rows, key=lambda row: [ALL, *names].index(str(row["role"])))
+    wholes = [row for row in rows if row["role"] == ALL]
+    headings = [*map(str.capitalize, VERDICTS), "Precision", "Recall", "F"]
+    return {
+        "card": card(page, "roles"),
+        "losses": pivot("Share lost, %", "Role", rows, loss, lambda row: str(row["system"])),
+        "verdicts": Grid("All verdicts", "System", headings, [*map(total, wholes)], table.notes),
+        "downloads": "roles fillers",
     }
 
 

@@ -23,6 +23,7 @@ from evaluation.tables import (
     orders,
     post_editing,
     reliability,
+    roles,
     scores,
     variety_gaps,
 )
@@ -40,6 +41,7 @@ POOLED: dict[str, Callable[[StudySelection], Table]] = {
     "errors": errors.errors,
     "harm": harm.harm,
     "harm-examples": harm.harm_examples,
+    "roles": roles.roles,
     "slices": scores.slices,
     "campaign-scores": campaign_scores.campaign_scores,
     "orders": orders.orders,

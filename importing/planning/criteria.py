@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from annotation.formats.marks import category_name
 from annotation.kinds import mqm
 from annotation.kinds.choice import Choice
-from annotation.models import Campaign, Criterion
+from annotation.kinds.roles import ADDED, VERDICTS, Roles
+from annotation.models import MEANT, Campaign, Criterion
 from annotation.rubrics.presets import ERROR_TAGS
 from importing.reading.options import ReadOptions
 from importing.reading.rating_checks import check_scales
@@ -37,7 +38,8 @@ def criteria_for(
             _number_labels(criterion, record, ratings)
         elif criterion.minimum is not None and criterion.maximum is not None:
             record.scale = criterion.minimum, criterion.maximum
-        _check_severities(file, criterion, ratings)
+        check = _check_verdicts if criterion.kind == Roles.name else _check_severities
+        check(file, criterion, ratings)
         _add_options(criterion, ratings)
         criterion.allows_not_applicable |= any(rating.not_applicable for rating in ratings)
         criteria[key] = criterion
@@ -48,6 +50,8 @@ def criteria_for(
 def protocol_of(file: RatingsFile) -> str:
     """The preset that is most like the file."""
     kinds = {record.kind for record in file.criteria.values()}
+    if Roles.name in kinds:
+        return MEANT
     if "spans" in kinds:
         return "mqm" if "mqm" in file.criteria else "esa"
     return "ranking" if "rank" in kinds else "imported"
@@ -124,9 +128,18 @@ def _check_severities(file: RatingsFile, criterion: Criterion, ratings: list[Rat
         file.notes.append(f"A critical error costs {weight:g}. Tools differ on this weight.")
 
 
+def _check_verdicts(file: RatingsFile, criterion: Criterion, ratings: list[RatingRecord]) -> None:
+    for rating in ratings:
+        verdicts = {mark.severity for mark in rating.marks or ()}
+        if not (rating.not_applicable or verdicts - {ADDED}) or verdicts - VERDICTS.keys():
+            problem = f"“{criterion.key}” needs its events and roles, as Daing exported them."
+            raise file.error(problem, rating.row)
+
+
 def _add_options(criterion: Criterion, ratings: list[RatingRecord]) -> None:
     names = ERROR_TAGS if criterion.kind == Choice.name else mqm.CATEGORIES
     used = {mark.category for rating in ratings for mark in rating.marks or ()}
     used.update(tag for rating in ratings for tag in rating.choices or ())
-    new = sorted(used - {"", *(option["key"] for option in criterion.options)})
+    known = Roles(criterion).role_names if criterion.kind == Roles.name else {}
+    new = sorted(used - {"", *known, *(option["key"] for option in criterion.options)})
     criterion.options += [{"key": key, "name": names.get(key, category_name(key))} for key in new]

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from annotation.kinds.spans import Spans
+from annotation.kinds.registry import kind_of
 from annotation.models import Campaign, Criterion
 from corpora.corrections import About
 from ground.phrases import counted
@@ -176,7 +176,7 @@ def _difference(plan: RatingPlan, stored: StoredAnswer, rating: RatingRecord) ->
 def _in_words(rating: RatingRecord, criterion: Criterion) -> str:
     if rating.not_applicable:
         return "N/A"
-    if criterion.kind == Spans.name:
+    if kind_of(criterion).has_marks:
         marks = sorted(rating.marks or ())
         return "; ".join(f"{m.severity} {m.category} “{m.text}”" for m in marks) or "no errors"
     if rating.value is None:

@@ -12,6 +12,7 @@ from ground.errors import InputError
 from importing.reading.rating_records import CriterionRecord, RatingRecord, RatingsFile
 
 _SIDES = ("translation", "source", "missing")
+_WITH_MARKS = ("spans", "roles")
 _MARK_TYPES = [str, int, int, str, str, str]
 
 
@@ -19,7 +20,7 @@ def criterion_from(cells: Mapping[str, str]) -> CriterionRecord:
     kind = cells.get("type", "").casefold()
     weights = weights_from(cells)
     return CriterionRecord(
-        kind=kind if kind in ("spans", "rank", "text") else "scale",
+        kind=kind if kind in ("spans", "roles", "rank", "text") else "scale",
         scale=parse_scale(cells["scale"]) if cells.get("scale") else None,
         lower_is_better=cells.get("better", "").casefold() == "lower",
         is_nominal=kind == "nominal",
@@ -64,14 +65,14 @@ def with_details(
     elif rating.value is None and not rating.not_applicable and not cells["score"]:
         return beside
     marked = rating
-    if result.criteria[rating.criterion].kind != "spans" and cells.get("errors"):
+    if result.criteria[rating.criterion].kind not in _WITH_MARKS and cells.get("errors"):
         spans = CriterionRecord(kind="spans", lower_is_better=True, weights=weights_from(cells))
         result.criteria.setdefault(ESA_SPANS, spans)
         marked = replace(rating, criterion=ESA_SPANS, value=None, not_applicable=False)
         beside.append(marked)
     if (second := _number(cells, "second_score")) is not None:
         rating.second = replace(rating, value=second, not_applicable=False)
-    if result.criteria[marked.criterion].kind == "spans":
+    if result.criteria[marked.criterion].kind in _WITH_MARKS:
         marked.marks = _marks(cells, "errors")
         if cells.get("second_errors"):
             marked.second = replace(marked, marks=_marks(cells, "second_errors"), second=None)

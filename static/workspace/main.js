@@ -69,6 +69,7 @@ async function save(results) {
   form.inert = true;
   const writes = results.map(({ item, fields, blind }) => answer(item, fields, blind));
   const isKept = (await Promise.all(writes)).every(Boolean);
+  form.dispatchEvent(new CustomEvent("saved", { detail: results }));
   if (results[0].fields.skip_reason === "distressing") await skipOtherVersions();
   if (!isKept) await sync();
   form.inert = false;

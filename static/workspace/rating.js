@@ -30,7 +30,7 @@ export const hasUnsavedChange = () => sheet.isTouched && Boolean(sheet.item.judg
 export const isLookingBack = () =>
   !sheet.isTouched && Boolean(sheet.item.judgement) && !isFixable(refusalOf(sheet.item));
 
-function draftOf({ draft: kept, judgement, blindAnswers }) {
+export function draftOf({ draft: kept, judgement, blindAnswers }) {
   if (kept?.rubric === config.rubric) return kept;
   const stands = judgement?.rubric === config.rubric;
   const given = !stands ? [] : judgement.skip_reason ? (blindAnswers ?? []) : judgement.answers;

@@ -62,6 +62,7 @@ VIEWERS = _names("""
     study-export study-figure study-report api-drafts campaign-test-set
     dataset-combine
     campaign-results-varieties project-overview-varieties
+    campaign-results-roles project-overview-roles
 """)
 
 # Closed to viewers.
