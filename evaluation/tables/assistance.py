@@ -55,11 +55,11 @@ def assistance_sentences(selection: StudySelection) -> list[str]:
 
 
 def _method(labels: list[str]) -> str:
-    corrected = (
+    corrected = labels and (
         f"corrects the sample's mean by a ridge regression on {listed(labels)}, fitted without "
         "each rating's own document, and "
     )
     return (
-        f"An assisted mean estimates the mean over the whole dataset. It {corrected * bool(labels)}"
+        f"An assisted mean estimates the mean over the whole dataset. It {corrected or ''}"
         "allows for the segments on which a system was not rated."
     )

@@ -53,8 +53,9 @@ function markedBefore(screen) {
 
 // Systems are compared on the same marks, so a change brings the other translations round again.
 byId("rating").addEventListener("saved", ({ detail: [{ item, fields }] }) => {
-  if (!answerIn(fields)) return;
-  const marks = inSource(answerIn(fields));
+  const [saved, before] = [fields, item.judgement].map(answerIn);
+  const marks = inSource(saved);
+  if (!saved || (before && areAlike(marks, inSource(before)))) return;
   for (const other of versionsOf(item.screen)) {
     const draft = draftOf(latest(other));
     const old = draft.answers[`${KEY}-0`];
@@ -128,7 +129,6 @@ function widget({ criterion, name, answer: given, set, screen, slot, nodes }) {
   function mark(role) {
     const made = { role, ...place() };
     const isSame = (each) => ["role", "start", "end"].every((key) => each[key] === made[key]);
-    if (marks.length + added.length >= config.most_spans) return;
     if (!isMarking) added = [...added.filter((each) => !isSame(each)), { ...made, verdict: "added" }];
     else if (role === "event") {
       if (!marks.some(isSame)) marks.push(made);
@@ -197,10 +197,11 @@ function widget({ criterion, name, answer: given, set, screen, slot, nodes }) {
   }
 
   function drawEditor() {
+    const isFull = marks.length + added.length >= config.most_spans;
     const choices = roles.map(({ key, label }) =>
       button(label, () => change(() => mark(key)), {
         "data-role": key,
-        disabled: isMarking && !event && key !== "event",
+        disabled: isFull || (isMarking && !event && key !== "event"),
       }),
     );
     const quoted = el("p", { class: "quoted", "aria-live": "polite" }, quote(place()));

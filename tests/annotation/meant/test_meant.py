@@ -1,6 +1,11 @@
 """Every sentence and verdict here is model-written, and each score can be worked by hand."""
 
+import io
+import zipfile
+
 import pytest
+from django.core.management import call_command
+from django.urls import reverse
 
 from annotation.campaigns.creating import create_campaign
 from annotation.campaigns.growing import add_systems
@@ -13,9 +18,11 @@ from annotation.workspace.scripted import claim_items, rate_all, record
 from annotation.workspace.syncing import sync
 from corpora.corrections import Change
 from corpora.formats.files import InputFile
+from evaluation.exports.descriptions import offered_tables
 from evaluation.exports.registry import build_table
+from evaluation.report.archive import report_download
 from ground.errors import InputError
-from tests.support.campaigns import add_system, screen_of
+from tests.support.campaigns import add_system, scoring, screen_of
 from tests.support.importing import import_ratings
 from tests.support.results import by, rows
 
@@ -50,7 +57,7 @@ def verdicts_on(item):
 
 
 def means(campaign):
-    return {name: row["mean"] for name, row in by("system", campaign, "scores").items()}
+    return {name: row.get("mean") for name, row in by("system", campaign, "scores").items()}
 
 
 def exported(campaign, name):
@@ -87,7 +94,7 @@ def test_the_scores_are_those_worked_by_hand(campaign, judge):
     assert (wholes["Padded"]["precision"], wholes["Padded"]["recall"]) == (80, 100)
 
 
-def test_the_results_name_the_roles_that_each_system_loses(campaign, judge, api):
+def test_the_results_name_the_roles_that_each_system_loses(campaign, judge):
     table = rows(campaign, "roles")
     lost = {(r["system"], r["role"]): r["lost_share"] for r in table if r["system"] != "Empty"}
     assert {place: share for place, share in lost.items() if share} == {
@@ -200,7 +207,8 @@ def test_rounds_find_the_best_system_within_a_budget(make_dataset):
     campaign = create_campaign(dataset, "Best", preset="meant", budget=90, aim="best", overlap=0)
     assert 0 < rate_all(invite_judge(campaign), verdicts_on) <= 90
     assert means(campaign) == {name: SCORES[name] for name in systems}
-    assert campaign.rounds.count() > 1 or type(campaign).objects.get().settled_at
+    campaign.refresh_from_db()
+    assert campaign.settled_at
 
 
 def test_what_cannot_work_is_refused(dataset, campaign):
@@ -216,10 +224,56 @@ def test_the_exported_ratings_import_to_the_same_results(campaign, judge, api, p
     record(judge, item_of(campaign, "Empty"), {"meant": None})
     content = api.get(f"/api/v1/campaigns/{campaign.pk}/tables/ratings.csv").getvalue()
     copy = import_ratings(project, InputFile("ratings.csv", content), "Copy").campaign
-    assert means(copy) == means(campaign)
+    assert means(copy) == means(campaign) == SCORES | {"Empty": None}
     assert sorted(map(str, rows(copy, "roles"))) == sorted(map(str, rows(campaign, "roles")))
     assert exported(copy, "fillers") == exported(campaign, "fillers")
     with pytest.raises(InputError, match="as Daing exported them"):
         import_ratings(
             project, InputFile("ratings.csv", content.replace(b"partial", b"so-so")), "Bad"
         )
+
+
+def test_a_backup_keeps_every_verdict(transactional_db, campaign, judge, cli, tmp_path):
+    before = exported(campaign, "fillers")
+    cli("backup", tmp_path / "backup.zip")
+    call_command("flush", interactive=False)
+    cli("restore", tmp_path / "backup.zip")
+    assert len(before) == 21
+    assert exported(campaign, "fillers") == before
+
+
+def test_two_judges_give_every_table_and_page(make_dataset, project, owner, client):
+    systems = {name: [case[0]] * 6 for name, case in CASES.items()}
+    dataset = make_dataset([SOURCE] * 6, [CASES["Faithful"][0]] * 6, systems)
+    campaign = create_campaign(dataset, "Two", preset="meant", judges_per_item=2, repeat_share=0.2)
+    rate_all(invite_judge(campaign), verdicts_on)
+
+    def stricter(item):
+        event, *rest = verdicts_on(item)["meant"]
+        return {"meant": None if item.segment.key == "1" else [event | {"verdict": M}, *rest]}
+
+    rate_all(invite_judge(campaign), stricter)
+    other = create_campaign(dataset, "Scores", preset="da")
+    scoring(other, 70)
+    event = next(r for r in rows(campaign, "roles") if r["role"] == "event")
+    assert (event["marked"], event["missing"]) == (11, 5)
+    assert event["ci_low"] < event["lost_share"] == pytest.approx(5 / 11)
+    for offer in offered_tables(campaign):
+        exported(campaign, offer.name)
+    assert {row["below"] for row in rows(campaign, "reliability")} == {50}
+
+    client.force_login(owner)
+
+    def page(name, subject):
+        response = client.get(reverse(name, args=[subject.pk]))
+        assert response.status_code == 200
+        return response.content.decode()
+
+    assert "ကိုက်တယ်</mark> missing event" in page("campaign-adjudication", campaign)
+    assert "MEANT" in page("campaign-results-agreement", campaign)
+    assert "Share lost" in page("project-overview-roles", project)
+    assert ">Roles<" in page("campaign-results", campaign)
+    assert ">Roles<" not in page("campaign-results", other)
+    report = zipfile.ZipFile(io.BytesIO(b"".join(report_download(campaign, {}).chunks)))
+    assert "Lo and Wu" in report.read("methods.txt").decode()
+    assert {"tables/csv/roles.csv", "data/fillers.csv"} <= set(report.namelist())

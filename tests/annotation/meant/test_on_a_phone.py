@@ -28,8 +28,6 @@ def mark(page, side, role, words):
     ends = next((a, b) for a in places for b in places if "".join(texts[a : b + 1]) == words)
     for end in ends:
         pieces.nth(end).tap()
-    if role == "who":
-        page.screenshot(path="/tmp/meant_editor.png")
     page.tap(f"[data-role={role}]")
 
 
@@ -61,10 +59,7 @@ def test_a_judge_completes_meant_offline(
     expect(page.locator(".target")).to_be_hidden()
     for role, words in MARKS[:3]:
         mark(page, "source", role, words)
-    workspace.wait_until_kept()
-    workspace.start()
     assert_accessible(page)
-    page.screenshot(path="/tmp/meant_marking.png", full_page=True)
     page.click("[data-turn]")
     page.click("#next")
     expect(page.locator(".roles > .problem")).to_contain_text("ပါမပါ ဖြေပါ")
@@ -78,7 +73,6 @@ def test_a_judge_completes_meant_offline(
     mark(page, "source", *MARKS[3])
     page.click("[data-turn]")
     judge(workspace, 4)
-    page.screenshot(path="/tmp/meant_judging.png")
     workspace.next()
     assert workspace.item() == first
     expect(page.locator(".filler :checked")).to_have_count(3)
@@ -91,15 +85,14 @@ def test_a_judge_completes_meant_offline(
     assert workspace.source() == GREETING
     page.check(".roles [type=checkbox]")
     for _ in SYSTEMS:
+        page.click(".roles > .hint")  # Otherwise the next press is taken for a double tap.
         workspace.next()
     page.context.set_offline(False)
     workspace.wait_until_sent()
     assert means(campaign) == {name: SCORES[name] for name in SYSTEMS}
 
     researcher.click(".tabs >> text=Results")
-    researcher.screenshot(path="/tmp/meant_answers.png", full_page=True)
     researcher.click("text=See every role")
-    researcher.screenshot(path="/tmp/meant_results.png", full_page=True)
     who = researcher.locator("[data-table=roles] tr", has_text="Who")
     expect(who.locator("td")).to_contain_text(["0.0", "50.0", "100.0"])
     assert "same marks" not in researcher.content()
@@ -115,11 +108,12 @@ def test_keys_mark_and_judge_and_an_answer_can_be_changed_elsewhere(
     # The last syllables are the event, and the first is the time.
     for key in ("End", "ArrowLeft", "Shift+ArrowLeft", "1", "Home", "5"):
         page.keyboard.press(key)
+    workspace.wait_until_kept()
+    workspace.start()
     expect(page.locator(".filler q")).to_have_text(["ကိုက်တယ်", "မ"])
     page.press("[data-turn]", "Enter")
     for key in "14":
         page.keyboard.press(key)
-    page.screenshot(path="/tmp/meant_laptop.png")
     workspace.moving_on(lambda: page.keyboard.press("Enter"))
     workspace.wait_until_sent()
     assert by("system", campaign, "roles")[system]["f"] == pytest.approx(200 / 3)
