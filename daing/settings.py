@@ -7,16 +7,16 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 
 import dj_database_url
-from platformdirs import user_data_path
 
 from daing.secret_key import stored_secret_key
 from ground.errors import InputError
+from ground.folders import data_folder
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries templates and static files inside the package; a checkout has them beside it.
 ASSETS_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
 
-DATA_DIR = Path(os.environ.get("DAING_DATA_DIR") or user_data_path("daing")).expanduser().resolve()
+DATA_DIR = data_folder()
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 MEDIA_ROOT = DATA_DIR / "uploads"
 CACHE_DIR = DATA_DIR / "cache"
@@ -193,7 +193,10 @@ JOB_HANDLERS = {
     "combine": "evaluation.combination.making.run_combining",
     "similarity": "evaluation.scoring.similarity.run_similarity",
     "opinion": "evaluation.scoring.model_judge.run_judging",
+    "neural": "evaluation.scoring.neural.run_neural",
 }
+# With Redis, a kind of job that has a queue here goes only to the workers that ask for it.
+JOB_QUEUES = {"neural": os.environ.get("DAING_NEURAL_QUEUE", "").strip()}
 # The jobs that follow every change to a dataset, with the title that each shows.
 DATASET_FOLLOW_UP_JOBS = {"check": "Checking", "score": "Scoring"}
 JOB_LEASE_SECONDS = float(os.environ.get("DAING_JOB_LEASE_SECONDS", 30))

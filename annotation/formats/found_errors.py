@@ -1,8 +1,8 @@
 """Errors that a program found. They are stored with its score, one on each line."""
 
 import re
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
 _LINE = re.compile(r"(minor|major|critical) (.*?)(?: at ([0-9]{1,9}))?: ?(.*)")
 
@@ -22,6 +22,20 @@ def as_lines(errors: Iterable[FoundError]) -> str:
         for severity, category, text, start in errors
     )
     return re.sub(r"[\0\ud800-\udfff]", "", "\n".join(" ".join(line.split()) for line in lines))
+
+
+def of_xcomet(entry: Mapping[str, Any]) -> str:
+    """Give the lines for an entry of COMET's JSON.
+
+    A span's `text` has been through a tokeniser, so the words are taken from their place.
+    """
+    translation, errors = str(entry["mt"]), []
+    for span in entry.get("errors") or ():
+        start, end, severity = int(span["start"]), int(span["end"]), str(span["severity"]).lower()
+        if severity not in ("minor", "major", "critical") or not 0 <= start <= len(translation):
+            raise ValueError(span)
+        errors.append(FoundError(severity, "", translation[start:end], start))
+    return as_lines(errors)
 
 
 def from_lines(lines: str) -> list[FoundError]:

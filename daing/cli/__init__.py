@@ -26,6 +26,7 @@ COMMANDS = {
     "export": ("evaluation.exports.commands.export", "Write a table or a figure."),
     "report": ("evaluation.report.commands.report", "Write a report."),
     "score": ("evaluation.metric_pages.commands.score", "Score a file of translations."),
+    "neural": ("evaluation.metric_pages.neural_commands.neural", "Set up COMET, and run it."),
     "backup": ("daing.archive.commands.backup", "Write everything to one archive."),
     "restore": ("daing.archive.commands.restore", "Load an archive into an empty database."),
 }

@@ -11,7 +11,7 @@ from evaluation.metrics.registry import METRICS
 from evaluation.models import DatasetMetric, ScoringOptions
 
 Kind = DatasetMetric.Kind
-EXTERNAL_KINDS = (Kind.IMPORTED, Kind.SIMILARITY, Kind.OPINION)
+EXTERNAL_KINDS = (Kind.IMPORTED, Kind.SIMILARITY, Kind.OPINION, Kind.NEURAL)
 """Such scores cost money or time, so the scoring job neither makes nor deletes them."""
 
 

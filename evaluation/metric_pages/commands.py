@@ -54,7 +54,7 @@ class Command(click.Command):
 )
 @click.option("--source", type=EXISTING_FILE, help=f"For {', '.join(SOURCE_METRICS)}.")
 @click.option("--from", "source_language", help="The language of the source.")
-@click.option("--model", help="The embedding model, or the chat model that judges.")
+@click.option("--model", help="The model of a metric that needs --source.")
 @click.option("--yes", is_flag=True, help="The text may be sent to the chat service.")
 def score(
     references: tuple[Path, ...],
@@ -76,8 +76,8 @@ def score(
         raise InputError(f"{by_source[0]} needs --source and --from.")
     if source and not (metrics or references):
         raise InputError(f"With --source, give --metric: {', '.join(SOURCE_METRICS)}.")
-    if model and "similarity" in by_source and len(by_source) > 1:
-        raise InputError("--model cannot name both an embedding and a chat model. Run them apart.")
+    if model and len(by_source) > 1 and not TASKS.keys() >= set(by_source):
+        raise InputError(f"{' and '.join(by_source)} cannot share a --model. Run them apart.")
     parameters = {"model": model} if model else {}
     settings = Settings(to, raw, beta, tokeniser=tokeniser or "", parameters=parameters)
     if by_source:

@@ -1,4 +1,4 @@
-"""The API of meaning similarity and of the model judge."""
+"""The API of the metrics that run on request: similarity, neural metrics and the model judge."""
 
 from typing import Any
 
@@ -10,8 +10,10 @@ from corpora.fetching.forms import ConsentSerializer
 from corpora.models import Dataset
 from evaluation.metric_pages.worst_scores import worst_first
 from evaluation.metrics.model_judge import TASKS
+from evaluation.metrics.neural.tools import COMET, TOOLS
 from evaluation.models import DatasetMetric, SegmentScore
 from evaluation.scoring.model_judge import plan_judging, start_judging
+from evaluation.scoring.neural import start_neural
 from evaluation.scoring.similarity import start_similarity
 from ground.accounts.endpoints import Given, Pager, endpoint, operation
 from ground.jobs.api import JobSerializer
@@ -20,6 +22,21 @@ from ground.jobs.models import Job
 
 class SimilaritySerializer(serializers.Serializer[Any]):
     model = serializers.CharField(default="", allow_blank=True, help_text="LaBSE by default.")
+
+
+class NeuralSerializer(serializers.Serializer[Any]):
+    metric = serializers.ChoiceField(list(TOOLS), default=COMET.key)
+    model = serializers.CharField(
+        default="",
+        allow_blank=True,
+        max_length=500,
+        help_text=f"Leave it out for the usual one, such as {COMET.model}.",
+    )
+    without_references = serializers.BooleanField(
+        label="Score without the references",
+        default=False,
+        help_text="For a model that needs none, such as CometKiwi.",
+    )
 
 
 class NewOpinionsSerializer(ConsentSerializer):
@@ -57,6 +74,13 @@ class ScoreDetailSerializer(serializers.Serializer[SegmentScore]):
 @operation(request=SimilaritySerializer, responses={202: JobSerializer})
 def compare_meanings(dataset: Dataset, given: Given) -> Job:
     return start_similarity(dataset, given["model"])
+
+
+@endpoint("POST", "datasets/{dataset_id}/metrics/neural/", "api-dataset-neural")
+@operation(request=NeuralSerializer, responses={202: JobSerializer})
+def score_with_neural_metric(dataset: Dataset, given: Given) -> Job:
+    """Start COMET, BLEURT or MetricX. It scores only what it has not scored before."""
+    return start_neural(dataset, **given)
 
 
 @endpoint("POST", "datasets/{dataset_id}/metrics/opinions/", "api-dataset-opinions")

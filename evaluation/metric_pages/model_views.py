@@ -1,4 +1,4 @@
-"""The pages of meaning similarity and of the model judge."""
+"""The pages of the metrics that run on request: similarity, neural metrics and the model judge."""
 
 from typing import Any
 
@@ -11,13 +11,15 @@ from corpora.fetching.plans import obstacle_to
 from corpora.fetching.views import has_agreed
 from corpora.models import Dataset
 from evaluation.frames.segment_texts import scored_systems
-from evaluation.metric_pages.model_api import NewOpinionsSerializer
+from evaluation.metric_pages.model_api import NeuralSerializer, NewOpinionsSerializer
 from evaluation.metric_pages.worst_scores import with_texts, worst_first
 from evaluation.metrics import similarity
 from evaluation.metrics.model_judge import SCORE, TASKS, ChatJudge, Task
+from evaluation.metrics.neural.tools import TOOLS
 from evaluation.models import DatasetMetric
 from evaluation.scoring.meaning_findings import FINDING
 from evaluation.scoring.model_judge import plan_judging, start_judging
+from evaluation.scoring.neural import can_run, start_neural
 from evaluation.scoring.similarity import MODEL, similarity_metric, start_similarity
 from ground.accounts.models import Role
 from ground.accounts.routes import form_page, read_page
@@ -61,16 +63,23 @@ def meaning(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     return render(request, "metric_pages/similarity.html", context | _scores(request, metric))
 
 
+@form_page("datasets/{dataset_id}/metrics/neural/", "dataset-neural")
+def neural(request: HttpRequest, dataset: Dataset) -> HttpResponse:
+    tools = [(key, tool.label) for key, tool in TOOLS.items() if can_run(tool)]
+    form = InputsForm(NeuralSerializer, posted(request))
+    form.offer("metric", tools)
+    if form.is_valid():
+        with errors_shown_on(form):
+            start_neural(dataset, **form.cleaned_data)
+            return redirect("dataset-neural", dataset.pk)
+    context = _models(request, dataset, DatasetMetric.Kind.NEURAL) | {"form": form, "tools": tools}
+    return render(request, "metric_pages/neural.html", context)
+
+
 @read_page("datasets/{dataset_id}/metrics/opinions/", "dataset-opinion")
 def model_judge(request: HttpRequest, dataset: Dataset) -> HttpResponse:
-    metrics = list(dataset.metrics.filter(kind=DatasetMetric.Kind.OPINION).order_by("-id"))
-    chosen = [metric for metric in metrics if metric.key == request.GET.get("metric")]
-    context = _scores(request, next(iter(chosen or metrics), None))
-    return render(
-        request,
-        "metric_pages/model_judge.html",
-        {"dataset": dataset, "metrics": metrics, **context},
-    )
+    context = _models(request, dataset, DatasetMetric.Kind.OPINION)
+    return render(request, "metric_pages/model_judge.html", context)
 
 
 @form_page("datasets/{dataset_id}/metrics/opinions/new/", "dataset-opinion-new", Role.EDITOR)
@@ -97,6 +106,14 @@ def ask_model(request: HttpRequest, dataset: Dataset) -> HttpResponse:
         "plan": plan,
     }
     return render(request, "metric_pages/ask_model.html", context)
+
+
+def _models(request: HttpRequest, dataset: Dataset, kind: str) -> dict[str, Any]:
+    """List the metrics of a kind, with the scores of the chosen one or else the newest."""
+    metrics = list(dataset.metrics.filter(kind=kind).order_by("-id"))
+    chosen = [metric for metric in metrics if metric.key == request.GET.get("metric")]
+    scores = _scores(request, next(iter(chosen or metrics), None))
+    return {"dataset": dataset, "metrics": metrics, **scores}
 
 
 def _scores(request: HttpRequest, metric: DatasetMetric | None) -> dict[str, Any]:

@@ -65,6 +65,8 @@ class Scorer(ABC):
     """A job passes at most this many samples at once, and can be stopped between batches."""
     failure = ""
     """This says why the last sample without a score got none."""
+    on_wait: Callable[[int], None] = staticmethod(lambda done: None)
+    """A scorer with slow batches tells this how many samples are done. It may raise to stop."""
 
     @abstractmethod
     def score(self, samples: Sequence[Sample]) -> Sequence[Score | None]:

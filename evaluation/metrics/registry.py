@@ -13,6 +13,7 @@ from evaluation.metrics import (
     ter,
 )
 from evaluation.metrics.base import Metric
+from evaluation.metrics.neural.scorer import NEURAL_METRICS
 
 METRICS: dict[str, Metric] = {
     metric.key: metric
@@ -29,6 +30,7 @@ METRICS: dict[str, Metric] = {
         similarity.METRIC,
         model_judge.SCORE,
         model_judge.ERRORS,
+        *NEURAL_METRICS,
     )
 }
 
@@ -43,5 +45,10 @@ SOURCE_METRICS = [
 
 
 def known_metric(key: str) -> Metric | None:
-    """An imported metric is not known. The model judge's scores have `:model` after the key."""
-    return METRICS.get(key.partition(":")[0])
+    """An imported metric is not known. A model's scores have `:model` after the key.
+
+    Plain `comet` is the name of imported scores, since Daing's own always name their model.
+    """
+    name, _, model = key.partition(":")
+    known = METRICS.get(name)
+    return None if known in NEURAL_METRICS and not model else known

@@ -26,6 +26,7 @@ class DatasetMetric(models.Model):
         IMPORTED = "imported", "Imported"
         SIMILARITY = "similarity", "Against the source"
         OPINION = "opinion", "A model's opinion"
+        NEURAL = "neural", "A neural metric"
 
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="metrics", db_index=False)
     key = models.CharField(max_length=100)

@@ -5,7 +5,10 @@ They cost money or time. So when a text changes, its score is marked stale and n
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import count
+from typing import Any
 
 from django.db import transaction
 from django.db.models import F
@@ -22,7 +25,7 @@ from evaluation.frames.segment_texts import (
     load_segments,
 )
 from evaluation.frames.snapshot import Kind, take_snapshot
-from evaluation.metrics.base import Sample, Score, Scorer
+from evaluation.metrics.base import Metric, Sample, Score, Scorer
 from evaluation.models import DatasetMetric, SegmentScore
 from evaluation.scoring.storage import (
     ROWS_PER_WRITE,
@@ -53,10 +56,17 @@ def register_metric(
     higher_is_better: bool = True,
     uses_references: bool = False,
     digits: int = 3,
+    parameters: Mapping[str, Any] | None = None,
 ) -> DatasetMetric:
     """Scores under another signature are not comparable, so a new one starts afresh."""
     identity = {"signature": signature, "uses_references": uses_references}
-    display = {"label": label, "higher_is_better": higher_is_better, "digits": digits}
+    display: dict[str, Any] = {
+        "label": label,
+        "higher_is_better": higher_is_better,
+        "digits": digits,
+    }
+    if parameters is not None:
+        display["parameters"] = parameters
     if dataset.metrics.filter(key=key).exclude(kind=kind).exists():
         raise InputError(f"This dataset already has another kind of metric called {key}.")
     for earlier in dataset.metrics.filter(key=key).exclude(**identity):
@@ -68,6 +78,29 @@ def register_metric(
         defaults=display,
         create_defaults={**identity, **display, "kind": kind, "inputs": inputs},
     )[0]
+
+
+def columns_for_model(
+    dataset: Dataset, metric: Metric, model: str, uses_references: bool
+) -> dict[str, Any]:
+    """Each model's scores are a metric of their own, with a key that no other has."""
+    taken = set(dataset.metrics.values_list("key", flat=True))
+    names = (model[:80] if n == 1 else f"{model[:80]}-{n}" for n in count(1))
+    name = next(name for name in names if f"{metric.key}:{name}" not in taken)
+    own = {"key": f"{metric.key}:{name}", "label": f"{metric.label} ({name})"}
+    return metric.columns | own | {"uses_references": uses_references}
+
+
+def is_behind(dataset: Dataset, latest: Job | None, *settings: str) -> bool:
+    """Say whether a model on this server should score again. A stopped job stays stopped.
+
+    This costs nothing and sends nothing, so it needs no consent. The job notes its `inputs`.
+    """
+    dataset.refresh_from_db(fields=["revision"])
+    return latest is None or (
+        latest.state not in Job.STOPPED
+        and latest.checkpoint.get("inputs") != [dataset.revision, *settings]
+    )
 
 
 def unscored_texts(metric: DatasetMetric) -> Iterator[list[Text]]:
@@ -105,10 +138,12 @@ def score_pending(
     try:
         for batch in batched(pending, scorer.batch_size):
             samples, texts = zip(*batch, strict=True)
+            done = run.job.done
+            scorer.on_wait = partial(_report_part, run, done)
             scores = scorer.score(samples)
             missing = run.job.checkpoint.get("missing", 0) + scores.count(None)
             checkpoint = run.job.checkpoint | {"missing": missing, "last": texts[-1][0][:2]}
-            with run.batch(done=run.job.done + len(batch), message="", checkpoint=checkpoint):
+            with run.batch(done=done + len(batch), message="", checkpoint=checkpoint):
                 # The signature changes if a model refuses one of its settings.
                 if not DatasetMetric.objects.filter(id=metric.id).update(signature=scorer.settings):
                     raise InputError(REMOVED)
@@ -117,6 +152,13 @@ def score_pending(
     finally:
         if Dataset.objects.filter(pk=metric.dataset_id).exists():
             scores_changed(metric.dataset)
+
+
+def _report_part(run: Run, before: int, part: int) -> None:
+    if before + part > run.job.done:
+        run.progress(done=before + part, message="")
+    else:
+        run.check()
 
 
 def store_scores(
@@ -179,11 +221,19 @@ def remove_metric(metric: DatasetMetric) -> None:
         raise InputError(f"{metric.label} is computed by Daing itself, and cannot be removed.")
     ended = jobs_about(metric.dataset).exclude(state__in=Job.ACTIVE)
     ended.filter(kind="opinion", params__metric=metric.pk).delete()
+    for job in neural_jobs(metric):
+        job.delete()  # If it is running, this also stops its program.
     delete_metric(metric)
     if metric.kind == Kind.SIMILARITY:
         ended.filter(kind="similarity").delete()
         metric.dataset.findings.filter(name="meaning").delete()
         findings_changed(metric.dataset)
+
+
+def neural_jobs(metric: DatasetMetric) -> list[Job]:
+    """The oldest comes first. SQLite would compare the parameters by the order of their keys."""
+    jobs = jobs_about(metric.dataset).filter(kind="neural").order_by("id")
+    return [job for job in jobs if job.params["parameters"] == metric.parameters]
 
 
 def external_fingerprint(metric: DatasetMetric, text: Text) -> int:

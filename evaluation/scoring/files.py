@@ -47,6 +47,9 @@ def score_files(
 ) -> Table:
     """An empty line in a reference or source file means that the segment lacks that text."""
     chosen = [METRICS[key] for key in dict.fromkeys(metrics or REFERENCE_METRICS)]
+    if not references:
+        # A neural metric then uses a model that needs none.
+        chosen = [replace(m, uses_references=False) if m.kind == "neural" else m for m in chosen]
     if not any(metric.uses_references for metric in chosen):
         references = []
     elif not references:
@@ -63,7 +66,10 @@ def score_files(
             samples = _having("source", samples, source, notes)
         if not metric.uses_references:
             samples = [sample._replace(references=()) for sample in samples]
-        scorer, distinct = metric.scorer(settings), list(dict.fromkeys(samples))
+        own = settings
+        if metric.kind == "neural":
+            own = replace(own, parameters={**own.parameters, "with_references": bool(references)})
+        scorer, distinct = metric.scorer(own), list(dict.fromkeys(samples))
         before_scoring(scorer, samples)
         found = (s for batch in batched(distinct, scorer.batch_size) for s in scorer.score(batch))
         known = dict(zip(distinct, found, strict=True))

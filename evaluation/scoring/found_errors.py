@@ -1,4 +1,4 @@
-"""The errors that the model judge or an imported xCOMET file found, for prefilling screens."""
+"""The errors that the model judge or xCOMET found, for prefilling screens."""
 
 from collections.abc import Collection
 from functools import partial
@@ -8,14 +8,14 @@ from annotation.prefilling.sources import Found, Source
 from annotation.screens import Texts
 from corpora.models import Dataset, System
 from evaluation.frames.segment_texts import SEGMENTS_PER_BATCH, load_segments
-from evaluation.frames.snapshot import Kind
+from evaluation.frames.snapshot import EXTERNAL_KINDS
 from evaluation.models import DatasetMetric
 from evaluation.scoring.external import external_fingerprint
 from ground.batching import batched
 
 
 def errors_of_metrics(dataset: Dataset) -> dict[str, Source]:
-    metrics = dataset.metrics.filter(kind__in=[Kind.IMPORTED, Kind.OPINION]).order_by("id")
+    metrics = dataset.metrics.filter(kind__in=EXTERNAL_KINDS).order_by("id")
     return {
         metric.key: Source(metric.label, partial(_found, metric), partial(_has_read, metric))
         for metric in metrics

@@ -9,10 +9,10 @@ from evaluation.frames.loading import DATASET_FRAME
 from evaluation.frames.snapshot import take_snapshot
 from evaluation.frames.summaries import SUMMARIES
 from evaluation.metrics.learned import Training, verdict
+from evaluation.scoring import neural, similarity
 from evaluation.scoring.computing import Progress, update_scores
 from evaluation.scoring.external import scores_changed
 from evaluation.scoring.learning import check_references, learn_metric, teachers
-from evaluation.scoring.similarity import follow_changes
 from ground.derived.store import remove_unclaimed_files
 from ground.errors import InputError
 from ground.jobs.models import Job
@@ -30,7 +30,8 @@ def run_scoring(run: Run) -> None:
         DATASET_FRAME.get(dataset)
         SUMMARIES.get(dataset, {})
         remove_unclaimed_files()
-        follow_changes(dataset)
+        similarity.follow_changes(dataset)
+        neural.follow_changes(dataset)
 
 
 def finish_scoring(dataset: Dataset) -> None:

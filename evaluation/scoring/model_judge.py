@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import asdict, dataclass, replace
-from itertools import count
 from typing import Any
 
 from django.db import transaction
@@ -21,6 +20,7 @@ from evaluation.models import DatasetMetric
 from evaluation.scoring.external import (
     REMOVED,
     Pending,
+    columns_for_model,
     pending_samples,
     register_metric,
     score_pending,
@@ -86,9 +86,8 @@ def plan_judging(
 def start_judging(plan: JudgingPlan) -> Job:
     """Call this only once the researcher has agreed to the plan's estimate."""
     dataset, names = plan.metric.dataset, [*METRICS[plan.request.task].columns, "signature"]
-    metric = register_metric(dataset, **{name: getattr(plan.metric, name) for name in names})
-    metric.parameters = plan.request.parameters
-    metric.save(update_fields=["parameters"])
+    columns = {name: getattr(plan.metric, name) for name in names}
+    metric = register_metric(dataset, **columns, parameters=plan.request.parameters)
     params = {"metric": metric.pk, "request": asdict(plan.request)}
     earlier = jobs_about(dataset).filter(kind="opinion", params__metric=metric.pk)
     earlier.exclude(state__in=Job.ACTIVE).delete()
@@ -151,10 +150,6 @@ def _metric_for(dataset: Dataset, request: JudgingRequest, scorer: JudgeScorer) 
     signatures = [scorer.settings, scorer.signature_at(None)]
     if same := dataset.metrics.filter(signature__in=signatures).order_by("id").first():
         return same
-    metric, model = METRICS[request.task], request.options["model"][:80]
-    taken = set(dataset.metrics.values_list("key", flat=True))
-    names = (model if n == 1 else f"{model}-{n}" for n in count(1))
-    name = next(name for name in names if f"{metric.key}:{name}" not in taken)
-    own = {"key": f"{metric.key}:{name}", "label": f"{metric.label} ({name})"}
-    columns = metric.columns | own | {"uses_references": request.with_references}
+    metric, model = METRICS[request.task], request.options["model"]
+    columns = columns_for_model(dataset, metric, model, request.with_references)
     return DatasetMetric(dataset=dataset, signature=scorer.settings, **columns)

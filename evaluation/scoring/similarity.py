@@ -16,6 +16,7 @@ from evaluation.metrics.similarity import SimilarityScorer
 from evaluation.models import DatasetMetric
 from evaluation.scoring.external import (
     REMOVED,
+    is_behind,
     pending_samples,
     register_metric,
     remove_metric,
@@ -48,18 +49,12 @@ def start_similarity(dataset: Dataset, model: str) -> Job:
 
 
 def follow_changes(dataset: Dataset) -> None:
-    """This costs nothing and sends nothing, so it needs no consent. A stopped job stays stopped."""
     if not ((metric := similarity_metric(dataset)) and similarity.is_installed()):
         return
     model = metric.parameters["model"]
     jobs = jobs_about(dataset).filter(kind="similarity").order_by("-id")
     latest = next((job for job in jobs if job.params["model"] in ("", model)), None)
-    dataset.refresh_from_db(fields=["revision"])
-    inputs = [dataset.revision, _scorer(dataset, model).settings]
-    if latest is None or (
-        latest.state not in (Job.State.FAILED, Job.State.CANCELLED)
-        and latest.checkpoint.get("inputs") != inputs
-    ):
+    if is_behind(dataset, latest, _scorer(dataset, model).settings):
         _enqueue(dataset, model="")
 
 

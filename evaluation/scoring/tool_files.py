@@ -15,6 +15,8 @@ from evaluation.frames.segment_texts import (
     batches,
     scored_systems,
 )
+from evaluation.metrics.base import Sample
+from evaluation.metrics.neural.tools import metricx_record, one_line
 from ground.errors import InputError
 
 INSTRUCTIONS = """\
@@ -48,10 +50,6 @@ def file_stems(systems: Iterable[System]) -> dict[int, str]:
     return stems
 
 
-def one_line(text: str) -> str:
-    return " ".join(text.splitlines()).strip()
-
-
 def exported_segments(dataset: Dataset) -> Iterator[SegmentTexts]:
     systems = systems_with_output(dataset)
     needs_reference = references_in_use(dataset).exists()
@@ -77,14 +75,14 @@ def write_tool_files(dataset: Dataset) -> IO[bytes]:
     sources = [one_line(segment.source) for segment in segments]
     records = (
         {
-            "segment": keys[segment.id],
+            "segment": keys[s.id],
             "system": system.name,
-            "source": sources[place],
-            "hypothesis": one_line(segment.translations[system.id]),
-            "reference": references[place] if references else "",
+            **metricx_record(
+                Sample(s.translations[system.id], s.references.get(IN_USE, ()), s.source)
+            ),
         }
         for system in systems
-        for place, segment in enumerate(segments)
+        for s in segments
     )
     files: dict[str, Iterable[str]] = {
         "README.txt": _instructions(dataset, bool(references)).splitlines(),

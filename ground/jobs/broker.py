@@ -32,7 +32,12 @@ def celery_app() -> "Celery":
     return app
 
 
-def announce(job_id: int) -> None:
+def queue_of(kind: str) -> str | None:
+    """Name the queue of a kind of job that has workers of its own."""
+    return (settings.REDIS_URL and settings.JOB_QUEUES.get(kind)) or None
+
+
+def announce(job_id: int, kind: str) -> None:
     if not settings.REDIS_URL:
         work_is_waiting.set()
         return
@@ -40,6 +45,7 @@ def announce(job_id: int) -> None:
     impatient = {"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 2}
     try:
         with app.connection_for_write(transport_options=impatient) as connection:
-            app.send_task(RUN_JOB_TASK, [job_id], connection=connection, retry=False)
+            queue = queue_of(kind)
+            app.send_task(RUN_JOB_TASK, [job_id], queue=queue, connection=connection, retry=False)
     except Exception as error:
         logger.warning("Job %s waits for Redis: %s", job_id, type(error).__name__)

@@ -7,7 +7,7 @@ from django.db.models import Model, QuerySet
 from django.utils import timezone
 
 from ground.accounts.models import Project
-from ground.jobs.broker import announce
+from ground.jobs.broker import announce, queue_of
 from ground.jobs.models import Job
 
 # While a command runs its own jobs, their ids are collected here and not announced.
@@ -49,7 +49,7 @@ def enqueue(
             job.checkpoint = {}
             job.save(update_fields=["checkpoint"])
             Job.objects.filter(**same).exclude(state__in=Job.ACTIVE).delete()
-    _hand_over(job.pk)
+    _hand_over(job)
     return job
 
 
@@ -71,7 +71,7 @@ def resume(job: Job) -> None:
         message="",
         is_dismissed=False,
     ):
-        _hand_over(job.pk)
+        _hand_over(job)
     job.refresh_from_db()
 
 
@@ -85,9 +85,9 @@ def due_jobs() -> QuerySet[Job]:
     return Job.objects.filter(state__in=Job.ACTIVE, due_at__lte=timezone.now()).order_by("pk")
 
 
-def _hand_over(job_id: int) -> None:
+def _hand_over(job: Job) -> None:
     kept = kept_for_command.get()
-    if kept is None:
-        transaction.on_commit(lambda: announce(job_id))
+    if kept is None or queue_of(job.kind):
+        transaction.on_commit(lambda: announce(job.pk, job.kind))
     else:
-        kept.append(job_id)
+        kept.append(job.pk)

@@ -85,11 +85,16 @@ class Run:
         if shutting_down.is_set():
             raise Stopped
 
+    def check(self) -> None:
+        """Raise Stopped if the job should stop. Unlike `progress`, this writes nothing."""
+        if shutting_down.is_set() or not self.row.exists():
+            raise Stopped
+
     def sleep(self, seconds: float) -> None:
         until = time.monotonic() + seconds
         while (left := until - time.monotonic()) > 0:
-            if shutting_down.wait(min(left, 1)) or not self.row.exists():
-                raise Stopped
+            shutting_down.wait(min(left, 1))
+            self.check()
 
 
 def report_progress(**changes: Any) -> None:

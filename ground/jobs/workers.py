@@ -35,9 +35,9 @@ def sweep() -> None:
     """Announce again the jobs whose message was lost or whose worker died."""
     now = timezone.now()
     recently = now - timedelta(seconds=settings.JOB_LEASE_SECONDS)
-    for job_id in due_jobs().exclude(sent_at__gt=recently).values_list("pk", flat=True):
+    for job_id, kind in due_jobs().exclude(sent_at__gt=recently).values_list("pk", "kind"):
         Job.objects.filter(pk=job_id).update(sent_at=now)
-        announce(job_id)
+        announce(job_id, kind)
 
 
 @contextmanager
@@ -85,15 +85,15 @@ def _in_threads(step: Callable[[], None], count: int) -> Iterator[None]:
             thread.join(max(0, deadline - time.monotonic()))
 
 
-def run_celery_worker(concurrency: int) -> None:
+def run_celery_worker(concurrency: int, queue: str | None = None) -> None:
     from celery import signals
 
     def run_announced_job(job_id: int) -> None:
         with _surviving_failures():
             if run_job(job_id):
                 # The next job in its lane was turned away while this one ran.
-                for waiting in due_jobs().exclude(lane="").values_list("pk", flat=True):
-                    announce(waiting)
+                for waiting in due_jobs().exclude(lane="").values_list("pk", "kind"):
+                    announce(*waiting)
 
     beside_a_server.set()
     collect_garbage_seldom()
@@ -106,6 +106,7 @@ def run_celery_worker(concurrency: int) -> None:
         [
             *("--quiet", "worker", "--pool=threads", f"--concurrency={concurrency}"),
             *("--without-gossip", "--without-mingle", "--without-heartbeat"),
+            *([f"--queues={queue}"] if queue else []),
         ]
     )
 

@@ -138,8 +138,8 @@ class Site:
         wait_for(lambda: accepts_connections(port))
         return self.redis
 
-    def start_worker(self):
-        self.worker = self.spawn(*self.command, "worker")
+    def start_worker(self, *arguments):
+        self.worker = self.spawn(*self.command, "worker", *arguments)
         return self.worker
 
     def start_web(self, *arguments, port=None):

@@ -49,6 +49,7 @@ VIEWERS = _names("""
     campaign-results-metrics campaign-results-slices dataset dataset-audit dataset-browse
     dataset-export dataset-exports dataset-findings dataset-imported-scores dataset-learned-metric
     dataset-metric-inputs dataset-metrics dataset-opinion dataset-segment-scores
+    dataset-neural
     dataset-similarity dataset-unknown-words
     dataset-word-candidates dataset-varieties dataset-zawgyi project
     project-overview project-overview-export project-people project-terms reference-audit segment
@@ -77,6 +78,7 @@ EDITORS = _names("""
     api-campaign-clone api-campaign-judge-link api-campaign-judge-release api-campaign-rate-alone
     api-campaign-segments api-campaign-systems api-check api-collections api-criterion
     api-dataset-import api-dataset-learned-metric api-dataset-opinions api-dataset-score-imports
+    api-dataset-neural
     api-dataset-similarity api-dataset-varieties api-dataset-variety-terms api-fetches
     api-job-cancel api-job-resume api-metric api-practice-item api-ratings-import api-rulings
     api-service api-service-test api-services api-sheet-upload api-upload api-upload-import

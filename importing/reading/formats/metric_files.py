@@ -3,9 +3,8 @@
 import json
 import re
 from pathlib import PurePosixPath
-from typing import Any
 
-from annotation.formats.found_errors import FoundError, as_lines
+from annotation.formats.found_errors import of_xcomet
 from annotation.formats.scores import number_in
 from corpora.formats.files import InputFile, decode
 from ground.errors import InputError
@@ -60,23 +59,13 @@ def _comet_rows(file: InputFile) -> list[ScoreRow]:
                 _number(str(entry["COMET"]), file.name, number, ""),
                 str(entry["mt"]),
                 str(entry["ref"]) if "ref" in entry else None,
-                as_lines(
-                    _xcomet_error(each, str(entry["mt"])) for each in entry.get("errors") or ()
-                ),
+                of_xcomet(entry),
             )
             for path, entries in json.loads(decode(file)).items()
             for number, entry in enumerate(entries, 1)
         ]
     except (ValueError, OverflowError, KeyError, TypeError, RecursionError):
         raise file.error("This is not what comet-score --to_json writes.") from None
-
-
-def _xcomet_error(span: dict[str, Any], translation: str) -> FoundError:
-    """Its `text` has been through a tokeniser, so the words are taken from their place."""
-    start, end, severity = int(span["start"]), int(span["end"]), str(span["severity"]).lower()
-    if severity not in ("minor", "major", "critical") or not 0 <= start <= len(translation):
-        raise ValueError(span)
-    return FoundError(severity, "", translation[start:end], start)
 
 
 def _number(cell: str, file: str, row: int, decimal_mark: str) -> float | None:
