@@ -28,7 +28,7 @@ class Tool:
 
 
 RESULTS = "results.json"
-"""COMET accepts any name, and the other two write lines whatever it is."""
+"""Each tool writes its own format to this file, whatever its name says."""
 
 
 def one_line(text: str) -> str:
