@@ -90,6 +90,8 @@ def _whether_to_stop(selection: StudySelection, criterion: Criterion) -> str:
             "The question had been settled, but the ratings have changed since. To go on, raise "
             "the budget."
         )
+    if campaign.rounds.filter(is_last=True).exists():
+        return "The question is not settled, and the budget or the dataset is used up."
     return "The question is not settled. You may look again at any time: the tests allow for it."
 
 

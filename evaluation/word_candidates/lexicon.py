@@ -40,7 +40,8 @@ class Lexicon:
             own = [numbers.setdefault(term, len(numbers)) for term in target]
             self._targets.append(np.array(own, np.int32))
         self._rows = {term: own for term, own in rows.items() if len(own) >= FEWEST_MEETINGS}
-        self._terms, self._uses = list(numbers), np.bincount(self._in(range(len(self._targets))))
+        self._terms: list[str] = list(numbers)
+        self._uses = np.bincount(self._in(range(len(self._targets))))
         self.known = sorted(self._rows, key=lambda term: (-len(self._rows[term]), term))
         """The commonest source terms come first."""
 
@@ -55,7 +56,7 @@ class Lexicon:
         if (best := float(dice.max(initial=0))) < LEAST_DICE:
             return None
         # A word's syllables occur wherever the word does, so the longest is the whole word.
-        tied = (self._terms[target] for target in targets[dice == best])
+        tied = (self._terms[int(target)] for target in targets[dice == best])
         return max(tied, key=lambda each: (len(each), each))
 
     def _in(self, rows: Iterable[int]) -> np.ndarray:

@@ -93,5 +93,5 @@ def test_a_close_race_uses_the_budget_and_is_not_called_settled(dataset, truth, 
     truth["Beta"] = truth["Alpha"][::-1]
     campaign = run_rounds(dataset, truth, run_jobs, 200)
     assert not campaign.settled_at and 196 < spent(campaign) <= 200
-    assert "not settled" in best(campaign)
+    assert "not settled, and the budget" in best(campaign)
     assert set(list(by("system", campaign, "scores"))[:2]) == {"Alpha", "Beta"}
