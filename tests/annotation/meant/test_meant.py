@@ -277,3 +277,10 @@ def test_two_judges_give_every_table_and_page(make_dataset, project, owner, clie
     report = zipfile.ZipFile(io.BytesIO(b"".join(report_download(campaign, {}).chunks)))
     assert "Lo and Wu" in report.read("methods.txt").decode()
     assert {"tables/csv/roles.csv", "data/fillers.csv"} <= set(report.namelist())
+
+
+def test_the_planner_turns_hours_into_a_budget(dataset, cli):
+    options = "--project", "Study", "--preset", "meant", "--judges", "1", "--hours", "1"
+    cli("campaign", "create", "Planned", "--dataset", dataset.name, *options)
+    campaign = dataset.campaigns.get()
+    assert campaign.budget and rate_all(invite_judge(campaign), verdicts_on) == len(CASES)
