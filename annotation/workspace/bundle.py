@@ -2,6 +2,8 @@
 
 Fetched one by one, their headers and separate compression would take a quarter of what the first
 screen may cost. The modules keep to `import { a, b } from "./x.js";` and to exporting declarations.
+So that spaces can be dropped safely, they also end statements with semicolons, nest no template
+literals, and write no space or quote in a regular expression.
 """
 
 import json
@@ -19,6 +21,10 @@ _IMPORT = re.compile(r'^import (\{[\w,\s]+\}) from "(.+)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export (?=(?:const|function|async function) (\w+))", re.MULTILINE)
 SAID = re.compile(r'(?<=\bsay\()\s*("(?:[^"\\]|\\.)*")')
 _COMMENT_OR_INDENT = re.compile(r"^ *(?:(?://.*|/\*\*.*\*/)\n)?", re.MULTILINE)
+_STRING_OR_SPARE_SPACE = re.compile(
+    r"""("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`(?:[^`\\]|\\.)*`)"""
+    r"| // .*|\s+(?=[=,;:{}()\[\]?&|<>])|(?<=[=,;:{}()\[\]?&|<>])\s+"
+)
 
 
 class Bundle(NamedTuple):
@@ -32,7 +38,7 @@ def workspace_bundle(language: str, optional: frozenset[str] = frozenset(PARTS))
     for path in [*(PARTS[name] for name in PARTS if name in optional), SCRIPTS / "main.js"]:
         _add(path.resolve(), parts)
     with translation.override(language):
-        script = SAID.sub(_translated, "".join(parts.values()))
+        script = SAID.sub(_translated, _STRING_OR_SPARE_SPACE.sub(r"\1", "".join(parts.values())))
     return Bundle(script, f"{zlib.crc32(script.encode()):08x}")
 
 

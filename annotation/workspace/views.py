@@ -83,7 +83,9 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         return render(request, "workspace/join.html", {"has_room": False}, status=409)
     except InputError:
         return render(request, "workspace/join.html", context | {"is_mistyped": True}, status=400)
-    return redirect("judge-link", judge.token)
+    # A browser that refuses cookies has only the address to carry its language.
+    language = {"lang": language_of(request)} if "lang" in request.GET else {}
+    return redirect(reverse("judge-link", args=[judge.token], query=language))
 
 
 @form_page("j/<str:token>/about/", "judge-questions")

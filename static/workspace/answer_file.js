@@ -1,5 +1,5 @@
 // Saves the outbox as a file, which `annotation/offline/answer_files.py` reads.
-import { config, el } from "./dom.js";
+import { config, el, say, toast } from "./dom.js";
 import { sign } from "./signing.js";
 import { consent, outgoing, token } from "./sync.js";
 import { entries } from "./work.js";
@@ -11,5 +11,8 @@ export function saveAnswerFile() {
   const body = JSON.stringify({ campaign, judge: pseudonym, ...consent(), judgements });
   // Phones refuse to send an unknown type of file by Bluetooth.
   const file = new Blob([`Daing answers ${sign(token, body)}\n${body}`], { type: "text/plain" });
-  el("a", { href: URL.createObjectURL(file), download: `${pseudonym}.txt` }).click();
+  const name = `${pseudonym}.txt`;
+  el("a", { href: URL.createObjectURL(file), download: name }).click();
+  // A page is not told when its download is ignored.
+  toast(say("Look for {name} in your downloads. Some chat apps cannot save files.", { name }));
 }

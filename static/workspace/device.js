@@ -54,9 +54,10 @@ export async function keepPageOffline() {
 
 async function saveForOffline() {
   byId("menu").close();
-  navigator.storage?.persist?.();
+  navigator.storage?.persist?.().catch(() => {});
   await sync({ forOffline: true });
   if (link.isDown) return toast(say("This needs a connection."));
+  if (work.isVolatile) return toast(byId("volatile").textContent);
   const advice = document.body.dataset.offline
     ? ""
     : ` ${say("Keep this page open: this browser cannot reload it offline.")}`;
@@ -79,8 +80,8 @@ async function forget() {
     async () => (await caches.open(CACHE)).delete(location.pathname, { ignoreVary: true }),
     async () => localStorage.clear(),
   ];
-  await Promise.allSettled(steps.map((step) => step()));
   work.outbox.clear();
+  await Promise.allSettled(steps.map((step) => step()));
   setPreference("forgotten", "yes");
   location.replace("about:blank");
 }

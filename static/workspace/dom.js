@@ -26,10 +26,19 @@ export function button(label, onclick, attributes = {}) {
   return el("button", { type: "button", class: "button", onclick, ...attributes }, label);
 }
 
+// WebKit takes the middle of a Burmese stack for a place to break a line, and leaves a gap that
+// looks like a space. So the style sheet turns its breaking off, and these say where to break.
+// Other browsers are shown no <wbr>, since their dictionaries need the words whole.
+export const syllables = (text) =>
+  text.match(/.(\u1039.|[က-ဪ](?=\u1037?[\u1039\u103a])|[^က-ဪ])*/gs) ?? [];
+export const withBreaks = (parts) =>
+  parts.flatMap((part, n) => [n && /^[က-ဪ]/.test(part.textContent ?? part) && el("wbr"), part]);
+
 /** A text of the dataset, on the "source" or the "target" side. */
 export function sentence(text, side, className = "sentence") {
   if (!text.trim()) return el("p", { class: `${className} absent` }, say("(empty)"));
-  return el("p", { class: className, lang: config[side], dir: "auto", translate: "no" }, text);
+  const attributes = { class: className, lang: config[side], dir: "auto", translate: "no" };
+  return el("p", attributes, withBreaks(syllables(text)));
 }
 
 /** crypto.randomUUID is missing on plain HTTP. */

@@ -43,6 +43,7 @@ import {
   otherTabs,
   queue,
   refused,
+  unsafe,
   unsent,
   work,
 } from "./work.js";
@@ -67,13 +68,13 @@ async function skipOtherVersions() {
 async function save(results) {
   if (!results.length || form.inert) return false;
   form.inert = true;
-  const writes = results.map(({ item, fields, blind }) => answer(item, fields, blind));
-  const isKept = (await Promise.all(writes)).every(Boolean);
+  await Promise.all(results.map(({ item, fields, blind }) => answer(item, fields, blind)));
   form.dispatchEvent(new CustomEvent("saved", { detail: results }));
   if (results[0].fields.skip_reason === "distressing") await skipOtherVersions();
-  if (!isKept) await sync();
+  if (unsafe().length) await sync();
   form.inert = false;
-  if (!isKept && unsent().length) {
+  if (unsafe().some((entry) => !entry.refusal)) {
+    scrollTo(0, 0);
     toast(say("This answer could not be saved. Check your connection and try again."));
     return false;
   }
@@ -197,10 +198,7 @@ async function start() {
     for (const dialog of document.querySelectorAll("dialog")) dialog.close();
     leave(() => returnTo(state));
   });
-  addEventListener(
-    "beforeunload",
-    (event) => work.isVolatile && unsent().length && event.preventDefault(),
-  );
+  addEventListener("beforeunload", (event) => unsafe().length && event.preventDefault());
   const wake = async () => {
     if (document.hidden || !hasStarted()) return;
     await load(); // A tab that was asleep has heard nothing from the others.

@@ -12,6 +12,7 @@ import {
   history,
   latest,
   refusalWords,
+  unsafe,
   work,
 } from "./work.js";
 
@@ -130,8 +131,10 @@ export async function showReferences(item) {
     dialog.close();
     if (comment === judgement.comment && isReported === judgement.reports_reference) return;
     await answer(shown, { ...judgement, comment, reports_reference: isReported });
+    if (unsafe().length) await sync();
     link.onChange();
-    toast(say("Saved. Thank you."));
+    if (unsafe().length) scrollTo(0, 0);
+    else toast(say("Saved. Thank you."));
     sync();
   };
   report.onclick = () => {

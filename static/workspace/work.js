@@ -18,43 +18,77 @@ export const work = {
 };
 
 /** Tells the judge's other tabs that the store has changed. */
-export const otherTabs = globalThis.BroadcastChannel && new BroadcastChannel(config.store);
+export const otherTabs = (() => {
+  try {
+    return new BroadcastChannel(config.store);
+  } catch {
+    // It is missing in older browsers, and may be refused wherever storage is.
+  }
+})();
 
 let version = 0;
+let isRead = false;
+/** The latest change to each record that is not yet known to be in the store. */
+const unwritten = new Map();
 /** The keys of the judgements made on this page, which the judge has therefore seen. */
 export const madeHere = new Set();
 
-export async function load() {
-  const asked = version;
-  try {
-    const [items, outbox, [notes]] = await readAll();
-    if (work.isVolatile) return;
-    if (asked !== version) return load();
-    work.items = new Map(items.map((item) => [item.key, item]));
-    work.outbox = new Map(outbox.map((entry) => [entry.key, entry]));
-    work.notes = notes ?? work.notes;
-  } catch {
-    work.isVolatile = true;
-  }
+function apply(change) {
+  const [table, key, record] = change;
+  unwritten.set(table + key, change);
+  if (table === "notes") work.notes = record;
+  else if (record) work[table].set(key, record);
+  else work[table].delete(key);
 }
 
-/** Resolves to whether the changes reached the store. */
+async function read() {
+  const asked = version;
+  const [items, outbox, [notes]] = await readAll();
+  if (asked !== version) return read();
+  work.items = new Map(items.map((item) => [item.key, item]));
+  work.outbox = new Map(outbox.map((entry) => [entry.key, entry]));
+  work.notes = notes ?? work.notes;
+  unwritten.forEach(apply);
+  // A store that was nearly full may have taken an answer, but not the change to its item.
+  for (const { judgement } of entries().reverse()) {
+    const item = work.items.get(judgement.item);
+    if (item && !item.judgement) apply(changing(item, { judgement, answeredAt: Date.now() }));
+  }
+  isRead = true;
+}
+
+export const load = () => read().catch(() => (work.isVolatile = true));
+
+async function flush(isWanted) {
+  if (!isRead) await read();
+  const due = [...unwritten].filter(([, [table]]) => isWanted(table));
+  await write(due.map(([, change]) => change));
+  for (const [place, change] of due) if (unwritten.get(place) === change) unwritten.delete(place);
+}
+
+/** Resolves to whether the changes reached the store. Those that did not go with the next. */
 async function commit(changes, { isQuiet = false } = {}) {
   version += 1;
-  for (const [table, key, record] of changes) {
-    if (table === "notes") work.notes = record;
-    else if (record) work[table].set(key, record);
-    else work[table].delete(key);
-  }
+  changes.forEach(apply);
   try {
-    await write(changes);
+    await flush(() => true);
+    work.isVolatile = false;
     if (!isQuiet) otherTabs?.postMessage(0);
     return true;
   } catch {
+    // There may still be room for the answers alone.
+    await flush((table) => table === "outbox").catch(() => {});
     work.isVolatile = true;
     return false;
   }
 }
+
+// A phone that is short of space may empty the store under an open page.
+addEventListener("store-empty", () => {
+  if (!work.outbox.size) return;
+  const all = (table) => [...work[table]].map((pair) => [table, ...pair]);
+  commit([...all("items"), ...all("outbox"), noting()]);
+});
 
 const noting = (values) => ["notes", "notes", { ...work.notes, ...values }];
 const sending = (entry, refusal) => ["outbox", entry.key, { ...entry, refusal }];
@@ -68,6 +102,9 @@ const itemsInOutbox = () => new Set(entries().map((entry) => entry.judgement.ite
 export const note = (values) => commit([noting(values)], { isQuiet: true });
 export const unsent = () => entries().filter((entry) => !entry.refusal);
 export const refused = () => entries().filter((entry) => entry.refusal);
+/** The answers that neither the server nor the store has, and that would end with this page. */
+export const unsafe = () =>
+  entries().filter((entry) => work.isVolatile && unwritten.has(`outbox${entry.key}`));
 export const refusalOf = (item) => refused().find((e) => e.judgement.item === item.key)?.refusal;
 export const isFixable = (refusal) => FIXABLE.includes(refusal);
 export const refusalWords = (refusal) =>
@@ -110,7 +147,7 @@ export function keepDraft(item, draft) {
   if (work.items.has(item.key)) commit([changing(latest(item), { draft })], { isQuiet: true });
 }
 
-/** Put a judgement in the outbox. Resolves to whether it is safe on this device. */
+/** Put a judgement in the outbox. Once this resolves, it is stored or else listed by `unsafe`. */
 export function answer(shown, fields, blindAnswers = shown.blindAnswers) {
   const item = latest(shown);
   const dropped = refused().filter((entry) => entry.judgement.item === item.key);

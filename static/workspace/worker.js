@@ -14,7 +14,9 @@ self.addEventListener("fetch", (event) => {
 });
 
 async function respond(request, isFile) {
-  const copy = await caches.match(request, { ignoreSearch: !isFile, ignoreVary: true });
+  const options = { ignoreSearch: !isFile, ignoreVary: true };
+  // Storage that has failed must not keep a page from the network.
+  const copy = await caches.match(request, options).catch(() => null);
   if (!copy) return fetch(request);
   // If the page timed out, so would its files.
   if (isFile && isPageFromCache) return copy;

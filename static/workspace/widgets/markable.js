@@ -1,6 +1,6 @@
 // Makes a sentence selectable by its units (syllables or words, cut by the server), by tapping,
 // dragging or keyboard. Offsets are in code points: JavaScript's own count an emoji twice.
-import { el, fill } from "../dom.js";
+import { el, fill, withBreaks } from "../dom.js";
 import { onDrag } from "../gestures.js";
 
 export function markable(node, text, units, { selection, onSelect, onTap, onCancel, hintId }) {
@@ -27,10 +27,7 @@ export function markable(node, text, units, { selection, onSelect, onTap, onCanc
   };
 
   if (units.length) {
-    fill(
-      node,
-      pieces.map((piece) => piece.node),
-    );
+    fill(node, withBreaks(pieces.map((piece) => piece.node)));
     node.classList.add("markable");
     node.tabIndex = 0;
     node.setAttribute("role", "application");
