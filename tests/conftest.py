@@ -30,9 +30,22 @@ def pytest_runtest_setup(item):
         skip_unless_ci("The `models` extra is absent: run `make .venv/has-models`")
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--engine",
+        choices=["firefox", "webkit"],
+        help="Run only the tests marked every_browser, and in this browser instead of Chromium",
+    )
+
+
+def pytest_configure(config):
+    if config.getoption("engine"):
+        config.option.markexpr = "every_browser"
+
+
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "chromium" in item.fixturenames:
+        if {"chromium", "new_page"} & set(item.fixturenames):
             item.add_marker("browser")
 
 
@@ -197,9 +210,44 @@ def chromium():
         yield launch(playwright)
 
 
+@pytest.fixture(scope="session")
+def engine(pytestconfig):
+    return pytestconfig.getoption("engine") or "chromium"
+
+
+@pytest.fixture(scope="session")
+def driver(engine, tmp_path_factory):
+    from tests.support.webdriver.browsers import started
+
+    with started(engine, tmp_path_factory.mktemp(engine)) as driver:
+        yield driver
+
+
 @pytest.fixture
-def new_page(chromium):
+def new_page(engine, request):
     """Open a page in a fresh profile. A script error or a breach of the CSP fails the test."""
+    return request.getfixturevalue("chromium_pages" if engine == "chromium" else "driven_page")
+
+
+@pytest.fixture
+def driven_page(driver):
+    from tests.support.webdriver.page import Page
+
+    pages = []
+
+    def open_page(device=LAPTOP):
+        assert not pages, "Firefox and WebKit have one page for each test"
+        pages.append(Page(driver, device["viewport"]))
+        return pages[0]
+
+    yield open_page
+    for page in pages:
+        page.close()
+        assert not page.errors
+
+
+@pytest.fixture
+def chromium_pages(chromium):
     contexts, errors = [], []
 
     def note_breach(message):

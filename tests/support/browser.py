@@ -1,7 +1,11 @@
 import os
 import shutil
 import time
+from unittest.mock import patch
 
+from django.core.servers.basehttp import WSGIRequestHandler
+
+PATIENCE_MS = 60_000
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 LAPTOP = {"viewport": {"width": 1280, "height": 800}}
 
@@ -15,6 +19,16 @@ def launch(playwright):
     # The stand-in tunnel signs its own certificate.
     arguments = ["--disable-quic", "--disable-gpu", "--ignore-certificate-errors"]
     return playwright.chromium.launch(executable_path=chromium_path(), args=arguments)
+
+
+def server_unreachable():
+    """While this lasts, `live_server` hangs up on every request, a service worker's included."""
+
+    def hang_up(handler):
+        handler.close_connection = True
+        return False
+
+    return patch.object(WSGIRequestHandler, "parse_request", hang_up)
 
 
 class Finger:

@@ -2,9 +2,8 @@
 
 import re
 
-from playwright.sync_api import expect
+from tests.support.browser import PATIENCE_MS
 
-PATIENCE_MS = 60_000
 _SETTLED = (
     "#rating:not([hidden]), #feedback:not([hidden]), #rest:not([hidden], [data-reason=fetching])"
 )
@@ -71,6 +70,10 @@ class Workspace:
     def is_finished(self):
         return self.settle().page.is_visible("#rest[data-reason=finished]")
 
+    def has_burmese_font(self):
+        fonts = """document.fonts.load('1em "Noto Sans Myanmar"', "က").then((f) => f.length)"""
+        return bool(self.page.evaluate(fonts))
+
     def answer_file(self):
         with self.page.expect_download() as saving:
             self.page.click(".answer-file:visible button")
@@ -81,7 +84,7 @@ class Workspace:
 
     def wait_until_holding(self, count):
         held = re.compile(rf"\b{count} on this device")
-        expect(self.page.locator("#progress-text")).to_have_text(held, timeout=PATIENCE_MS)
+        self.page.locator("#progress-text", has_text=held).wait_for(state="attached")
 
     def wait_until_kept(self):
         """A read queues behind the writes before it, so the draft is stored when it returns."""

@@ -129,6 +129,7 @@ def test_a_phone_fetches_all_the_work_that_was_kept_for_it(
     workspace.start().wait_until_holding(18)
 
 
+@pytest.mark.every_browser
 def test_a_page_with_no_server_and_no_web_crypto_saves_a_file(
     make_campaign, workspace_for, upload, assert_accessible
 ):

@@ -40,10 +40,12 @@ def exported(api):
 
 
 @pytest.fixture
-def assert_accessible():
+def assert_accessible(engine):
     def check(page):
-        results = Axe().run(page, options={"runOnly": WCAG_AA, "resultTypes": ["violations"]})
-        assert results.violations_count == 0, results.generate_report()
+        # axe is slow, and what it reads is the same in every browser. Sizes are not.
+        if engine == "chromium":
+            results = Axe().run(page, options={"runOnly": WCAG_AA, "resultTypes": ["violations"]})
+            assert results.violations_count == 0, results.generate_report()
         assert page.evaluate(SMALL_TARGETS) == []
         assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
 

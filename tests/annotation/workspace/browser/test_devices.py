@@ -149,6 +149,7 @@ def test_a_break_says_what_is_unsent_and_dates_the_receipt_locally(make_campaign
     page.locator("#done-last", has_text="2026-03-02 02:30").wait_for()
 
 
+@pytest.mark.every_browser
 def test_two_people_on_one_phone_each_get_their_own_link(make_campaign, live_server, new_page):
     campaign = make_campaign(1)
     set_open_link(campaign, 3)
@@ -179,6 +180,7 @@ def test_a_distressing_sentence_is_no_neighbour_on_any_device(
         assert workspace.page.is_disabled("#back")
 
 
+@pytest.mark.every_browser
 def test_no_button_is_cut_off_at_the_largest_text_in_burmese(make_campaign, workspace_for):
     workspace = workspace_for(make_campaign(1, fluency_first=True), language="my")
     page = workspace.page

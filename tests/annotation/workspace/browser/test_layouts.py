@@ -6,6 +6,8 @@ from annotation.models import Judgement
 from annotation.rubrics.presets import PRESETS
 from tests.support.browser import LAPTOP, PHONE
 
+pytestmark = pytest.mark.every_browser
+
 SOURCE = "The doctor told her to take two tablets every morning."
 TEXTS = [
     "ဆရာဝန်က မနက်တိုင်း ဆေးနှစ်လုံး သောက်ရန် ပြောသည်။",

@@ -2,16 +2,14 @@
 
 from contextlib import contextmanager
 from datetime import timedelta
-from unittest.mock import patch
 
 import pytest
-from django.core.servers.basehttp import WSGIRequestHandler
 from django.db.models import F
 
 from annotation.judges.inviting import invite_judge, renew_link
 from annotation.models import Answer, Assignment, Campaign, Judgement
 from annotation.workspace.scripted import rate_all
-from tests.support.browser import LAPTOP, PHONE
+from tests.support.browser import LAPTOP, PHONE, server_unreachable
 from tests.support.workspace import Workspace
 
 SYNC = "**/judge/sync/"
@@ -29,13 +27,8 @@ def stored_scores():
 @contextmanager
 def network_off(context):
     """Playwright's switch does not reach a service worker, so the server hangs up as well."""
-
-    def hang_up(handler):
-        handler.close_connection = True
-        return False
-
-    with patch.object(WSGIRequestHandler, "parse_request", hang_up):
-        context.set_offline(True)
+    context.set_offline(True)
+    with server_unreachable():
         yield
     context.set_offline(False)
 
@@ -99,6 +92,7 @@ def test_a_lost_receipt_or_a_captive_portal_neither_loses_nor_doubles(campaign, 
     assert stored_scores() == [10]
 
 
+@pytest.mark.every_browser
 def test_a_refusal_is_shown_and_sent_again_when_the_campaign_reopens(
     campaign, workspace_for, assert_accessible
 ):
@@ -115,6 +109,7 @@ def test_a_refusal_is_shown_and_sent_again_when_the_campaign_reopens(
     assert stored_scores() == [10]
 
 
+@pytest.mark.every_browser
 def test_unsent_answers_arrive_through_a_new_link(campaign, workspace_for, live_server):
     workspace = workspace_for(campaign).start()
     workspace.wait_until_ready_for_offline()
@@ -126,6 +121,7 @@ def test_unsent_answers_arrive_through_a_new_link(campaign, workspace_for, live_
     assert stored_scores() == [10]
 
 
+@pytest.mark.every_browser
 def test_an_answer_on_a_scale_that_has_changed_is_asked_again(campaign, workspace_for):
     workspace = workspace_for(campaign).start()
     workspace.wait_until_ready_for_offline()
@@ -150,20 +146,22 @@ def test_answers_that_a_restored_server_lacks_are_sent_again(campaign, workspace
     assert stored_scores() == [10, 20]
 
 
-def test_a_browser_that_keeps_nothing_moves_on_only_after_a_receipt(campaign, workspace_for):
-    workspace = workspace_for(campaign)
-    page = workspace.page
-    page.add_init_script("Object.defineProperty(window, 'indexedDB', { value: undefined })")
-    item = workspace.start().item()
-    assert page.is_visible("#volatile")
-    page.context.set_offline(True)
-    workspace.choose(score=10)
-    page.click("#next")
-    page.get_by_text("could not be saved").wait_for()
-    assert workspace.item() == item
-    page.context.set_offline(False)
-    workspace.next()
-    assert Answer.objects.get(judgement__is_current=True).value == 10
+@pytest.mark.every_browser
+def test_the_page_opens_again_with_no_server_and_keeps_its_answers_and_font(
+    campaign, workspace_for
+):
+    workspace = workspace_for(campaign).start()
+    workspace.wait_until_ready_for_offline()
+    with network_off(workspace.page.context):
+        for score in (10, 20):
+            workspace.rate(score=score)
+            upcoming = workspace.item()
+            assert workspace.start().item() == upcoming
+        wait_for_status(workspace, "2 unsent")
+        assert workspace.has_burmese_font()
+        assert not Judgement.objects.exists()
+    workspace.wait_until_sent()
+    assert stored_scores() == [10, 20]
 
 
 def test_a_judge_who_holds_everything_shares_it_with_one_invited_later(

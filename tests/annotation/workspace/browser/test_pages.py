@@ -10,6 +10,7 @@ from tests.support.browser import LAPTOP, PHONE
 from tests.support.workspace import Workspace
 
 
+@pytest.mark.every_browser
 def test_a_judge_goes_back_changes_comments_skips_and_resumes_by_keyboard(
     make_campaign, workspace_for
 ):
@@ -70,9 +71,7 @@ def test_the_first_run_in_burmese_with_large_text_in_the_dark(
     with page.expect_event("load"):
         page.tap("#language")
     page.wait_for_selector("html[lang=my] #start")
-    assert page.evaluate(
-        "document.fonts.load('1em \"Noto Sans Myanmar\"', 'က').then(f => f.length)"
-    )
+    assert workspace.has_burmese_font()
     assert not page.is_visible("#font-advice")
     assert_accessible(page)
     page.tap("#open-menu")
@@ -90,6 +89,7 @@ def test_the_first_run_in_burmese_with_large_text_in_the_dark(
     assert Judge.objects.filter(draws_unicode=True, consented_at__isnull=False).exists()
 
 
+@pytest.mark.every_browser
 def test_a_judge_whose_phone_garbles_burmese_is_warned_and_noted(make_campaign, workspace_for):
     workspace = workspace_for(make_campaign(1)).open()
     workspace.page.tap("[name=font][value=no]")

@@ -5,6 +5,8 @@ import pytest
 from annotation.campaigns.practice import add_practice_item
 from tests.support.browser import LAPTOP, PHONE
 
+pytestmark = pytest.mark.every_browser
+
 # A family of three is five code points and eight UTF-16 units. The accent is a combining mark.
 ENGLISH = "👨‍👩‍👧 Her fiance\u0301 left, and 🙏 fiancé stayed"
 BURMESE = "🙏 သူကျောင်းသွားတယ်"
