@@ -10,7 +10,6 @@ from annotation.models import Criterion
 from corpora.models import Dataset
 from evaluation.combination.tuning import Goal
 from evaluation.frames.comparing import formula_of, shared_segments
-from evaluation.frames.layout import LAYOUT
 from evaluation.frames.packed_scores import SystemCounts
 from evaluation.frames.scores import dataset_metrics, packed_scores
 from evaluation.frames.snapshot import Kind, settings_of
@@ -49,10 +48,12 @@ class Measure:
                 return {}, {}
             counts = packed.counts(system_ids)
             return counts, {id_: packed.values(id_)[1] for id_ in counts}
-        means, in_use = human_scores(self.source), LAYOUT.get(self.dataset).ids
-        counts, values = {}, {}
+        means, counts, values = human_scores(self.source), {}, {}
         for id_ in system_ids:
-            rated = np.intersect1d([segment for own, segment in means if own == id_], in_use)
+            translated = self.dataset.segments.filter(translations__system=id_).order_by("id")
+            rated = np.array(
+                [n for n in translated.values_list("id", flat=True) if (id_, n) in means]
+            )
             if len(rated):
                 values[id_] = self.sign * np.array([means[id_, each] for each in rated.tolist()])
                 ones = np.ones(len(rated))
@@ -70,8 +71,8 @@ class Measure:
 
     def _of_totals(self, totals: Floats) -> Floats:
         if self.formula is mean_of or self.key in TAKE_ARRAYS:
-            return self.sign * np.asarray(self.formula(list(totals.T)))
-        return self.sign * np.array([self.formula(row) for row in totals.tolist()])
+            return np.asarray(self.sign * self.formula(list(totals.T)))
+        return np.array([self.sign * self.formula(row) for row in totals.tolist()])
 
 
 def measures_of(dataset: Dataset) -> list[Measure]:
