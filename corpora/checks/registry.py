@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from rapidfuzz.distance import Levenshtein
 
@@ -95,7 +96,7 @@ def check_translation(
     for name, check in CHECKS.items():
         if check.run is None or name in hidden:
             continue
-        for _, flag in zip(range(MOST_FLAGS), check.run(pair), strict=False):
+        for flag in islice(check.run(pair), MOST_FLAGS):
             hidden.update(check.hides)
             yield name, _placed_in_original(flag, pair.target.text, translation)
 

@@ -21,6 +21,8 @@ CLEANING_VERSION = 2
 
 _MYANMAR = re.compile(f"[{MYANMAR}]")
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
+_BEYOND_BURMESE = re.compile("[^\x00-\xff\u1000-\u104f\u2010-\u2027]")
+_CHANGED_BY_NFC = ("\u1025\u102e", "\u1039\u1037", "\u103a\u1037")
 
 # People type the visarga for the colon of a clock time, so it does not show a digit to be a letter.
 _VOWEL_OR_MEDIAL = "[\u102b-\u1037\u1039-\u103e]"
@@ -36,8 +38,9 @@ WRONG_NEIGHBOURS = (
     ("\u103e", "[\u103b-\u103d]"),
     ("\u103d", "[\u103b\u103c]"),
 )
-_MISORDERED = re.compile("|".join(first + second for first, second in WRONG_NEIGHBOURS))
-_REPEATED_SIGN = re.compile(f"([{SIGNS}])\\1+")
+# A search skips quickly to two signs in a row, and only there tries the alternatives.
+_MISORDERED = re.compile(f"[{SIGNS}][{SIGNS}](?<={'|'.join(map(''.join, WRONG_NEIGHBOURS))})")
+_REPEATED_SIGN = re.compile(f"([{SIGNS}])(?=\\1)")
 _SIGN_RUN = re.compile(f"[{SIGNS}]{{2,8}}")
 
 _LOOK_ALIKES = [
@@ -75,17 +78,24 @@ def clean_burmese(text: str) -> str:
 
 def clean_signs(text: str) -> str:
     """Do all of the clean-up except moving a sign to another consonant."""
-    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    text = _composed(_INVISIBLE.sub("", text))
     if not _MYANMAR.search(text):
         return text
     if _MISORDERED.search(text):
-        text = unicodedata.normalize("NFC", _SIGN_RUN.sub(_in_order, text))
-    text = _REPEATED_SIGN.sub(r"\1", text)
+        text = _composed(_SIGN_RUN.sub(_in_order, text))
+    text = _REPEATED_SIGN.sub("", text)
     for typed, pattern, meant in _LOOK_ALIKES:
         if typed in text:
             text = pattern.sub(meant, text)
     if "ဝ" in text:
         text = _WA_IN_NUMBER.sub(lambda number: number[0].replace("ဝ", "၀"), text)
+    return text
+
+
+def _composed(text: str) -> str:
+    """Python's own test for NFC gives up on any text with the vowel ီ, and then takes long."""
+    if _BEYOND_BURMESE.search(text) or any(map(text.__contains__, _CHANGED_BY_NFC)):
+        return unicodedata.normalize("NFC", text)
     return text
 
 

@@ -38,7 +38,8 @@ def syllables(text: str) -> list[str]:
     Each digit and punctuation mark is a token, as in sylbreak. A Latin word, an emoji or a run of
     another script is one token.
     """
-    tokens: list[str] = _TOKEN.findall(_SPACE_IN_BURMESE.sub("", text))
+    # Otherwise `regex` gives up the interpreter's lock and takes it again for every token.
+    tokens: list[str] = _TOKEN.findall(_SPACE_IN_BURMESE.sub("", text), concurrent=False)
     return tokens
 
 

@@ -65,11 +65,12 @@ class EditTables:
     ) -> Ints:
         widths = self.pairs.widths[pair]
         change, part = spread(widths)
+        width, top = widths[change], self.pairs.first_cell[pair][change] + part
 
         def cells(position: Ints) -> Ints:
-            return self.pairs.cells_of(pair, position)[change] + part
+            return top + position.take(change) * width
 
-        width, begin, stop = widths[change], cells(start), cells(start + length)
+        begin, stop = cells(start), cells(start + length)
         word, row, inside = cells(start + turn), cells(first), self._columns(pair[change], part)
         rises, falls = self.rises[row], self.falls[row]
         add = partial(_add_cells, widest=int(widths.max()))

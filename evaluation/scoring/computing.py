@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 
 from django.db import transaction
 
@@ -195,7 +195,8 @@ class _ScoringRun:
             if outdated := batch.outdated[metric_id]:
                 for row in rows:
                     outdated.pop(row[1:4], None)
-            fresh += rows
+            # A system's scores are indexed and read together, so they are stored together.
+            fresh += sorted(rows, key=itemgetter(2))
         unwanted = (row_id for own in batch.outdated.values() for _, row_id in own.values())
         for ids in batched(unwanted, ROWS_PER_WRITE):
             with self._unless_overtaken():

@@ -148,7 +148,7 @@ def _check_lines(file: InputFile, lines: list[str], language: str) -> None:
 def _check_language(file: InputFile, lines: list[str], language: str, advice: str) -> None:
     """Under the other direction's tokens, the scores would be wrong and look plausible."""
     letters = "".join("".join(lines).split())
-    burmese = len(re.findall(f"[{MYANMAR}]", letters))
+    burmese = sum(map(len, re.findall(f"[{MYANMAR}]+", letters)))
     if "Mymr" not in scripts_of(language) and 2 * burmese > len(letters):
         raise InputError(f"This is in Burmese script. {advice}", file=file.name)
     if is_burmese(language) and letters and not burmese:

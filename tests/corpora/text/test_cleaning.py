@@ -1,11 +1,13 @@
 import re
+import unicodedata
+from itertools import product
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.checks import lines
-from corpora.text.cleaning import clean
+from corpora.text.cleaning import _BEYOND_BURMESE, _composed, clean
 from corpora.text.register import register_of
 
 
@@ -83,3 +85,9 @@ def test_cleaning_twice_changes_nothing_more(text):
 )
 def test_the_ending_gives_the_register(text, register):
     assert register_of(text) == register
+
+
+def test_the_shortcut_past_nfc_misses_no_change():
+    letters = _BEYOND_BURMESE.sub("", "".join(map(chr, range(0x10000))))
+    pairs = ["".join(pair) for pair in product(letters + "\u0301", repeat=2)]
+    assert list(map(_composed, pairs)) == [unicodedata.normalize("NFC", pair) for pair in pairs]
