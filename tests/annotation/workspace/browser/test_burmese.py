@@ -7,7 +7,7 @@ from tests.support.browser import LAPTOP, PHONE
 pytestmark = pytest.mark.every_browser
 
 # It has stacks, kinzi, medials that wrap a consonant, and vowels that are drawn before theirs.
-SYLLABLES = "ကမ္ဘာ့|ကျောင်း|သား|များ|သည် |မင်္ဂ|လာ|ဒုံ|မြို့|တော်|တက္က|သိုလ်|တွင်|အင်္ဂ|လိပ်|စာ|ကို|ပြော|ကြ|သည်။"
+SYLLABLES = "ကမ္ဘာ့|ကျောင်း|သား|များ|သည် |မင်္ဂ|လာ|ဒုံ|မြို့|တော်|တက္က|သိုလ်|တွင်|အင်္ဂ|လိပ်|စာ|ကို|ပြော|ကြ|သည်|။"
 TEXT = SYLLABLES.replace("|", "")
 # A canvas shapes a text whole, and never breaks it. So it says how wide the text should be.
 SHAPED_WIDTHS = """(texts) => {
