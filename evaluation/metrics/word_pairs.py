@@ -19,7 +19,8 @@ Words = tuple[str, ...]
 Cells = NDArray[np.uint64]
 
 BITS = 64
-BITS_AT_ONCE = 6_000_000
+BITS_AT_ONCE = 12_000_000
+"""A job's batch of Burmese fits in this. Each further part would need its own rounds of moves."""
 LOWEST_BITS = np.array([(1 << bits) - 1 for bits in range(BITS + 1)], np.uint64)
 
 
