@@ -22,6 +22,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
+from daing.archive.ids import go_on_after
 from daing.archive.layout import FORMAT, MANIFEST, archived_models, member_name
 from daing.database import changing_tables_alone
 from ground.accounts.models import Project, User
@@ -94,6 +95,8 @@ def _load(archive: zipfile.ZipFile, tables: dict[str, Any], apps: Apps) -> int:
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), models):
             cursor.execute(statement)
+    for model in models:
+        go_on_after(model, tables[model._meta.label_lower].get("last_id", 0))
     return total
 
 

@@ -15,6 +15,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 from django.utils import timezone
 
+from daing.archive.ids import last_id
 from daing.archive.layout import APPS, FORMAT, MANIFEST, archived_models, member_name
 from ground import __version__
 from ground.errors import InputError
@@ -54,7 +55,7 @@ def _write_table(archive: zipfile.ZipFile, model: type[Model]) -> dict[str, Any]
         for row in model._base_manager.order_by("pk").values_list(*columns).iterator(500):
             lines.write(encode(row) + "\n")
             count += 1
-    return {"columns": columns, "rows": count}
+    return {"columns": columns, "rows": count, "last_id": last_id(model)}
 
 
 def _as_text(value: object) -> str:
