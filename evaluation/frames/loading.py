@@ -128,8 +128,9 @@ class CampaignFrame(StudyFrame):
         table = in_fixed_order(table, self.system_ids, self.judge_ids)
         self.ratings = {c.id: ratings_of(c, table, self.uneven_segments) for c in self.criteria}
         if campaign.budget:
-            self._scorers = scorers_of(
-                campaign.dataset, self.of_dataset.metrics, self.of_dataset.scores
+            metrics, scores = self.of_dataset.metrics, self.of_dataset.scores
+            self._scorers = self.of_dataset.remember(
+                "scorers", lambda: scorers_of(campaign.dataset, metrics, scores)
             )
             eligible = self.of_dataset.remember(
                 ("eligible", campaign.id, campaign.sample_tag, *self.system_ids),

@@ -10,6 +10,9 @@ from annotation.campaigns.creating import create_campaign
 from annotation.judges.inviting import invite_judge
 from annotation.round_ends import ask_for_next_round
 from annotation.workspace.scripted import rate_all
+from corpora.changes import dataset_changed
+from corpora.models import Reference
+from evaluation.audit.decisions import decide
 from evaluation.exports.registry import build_table
 from tests.support.campaigns import lines
 from tests.support.results import by, rated, rows
@@ -56,6 +59,41 @@ def test_an_imported_metric_narrows_the_intervals(dataset, truth, cli, tmp_path)
     assert "an assisted mean of" in best(campaign)
     assert "a mean z-score of" in best(campaign, basis="z")
     assert rows(campaign, "summary")[0]["score_assisted_mean"] == pytest.approx(70, abs=3)
+
+
+@pytest.mark.parametrize("change", ["post-edits", "audit"])
+def test_references_that_follow_the_sample_do_not_move_the_assisted_means(
+    make_dataset, run_jobs, change
+):
+    random = Random(2)
+    texts = [[f"w{random.randrange(10**5)}" for _ in range(10)] for _ in range(120)]
+    right = {name: [random.randint(3, 9) for _ in texts] for name in ("Alpha", "Beta")}
+    outputs = {
+        name: [" ".join(words[:n] + [name] * (10 - n)) for words, n in zip(texts, own, strict=True)]
+        for name, own in right.items()
+    }
+    dataset = make_dataset(lines("s", 120), list(map(" ".join, texts)), outputs)
+    truth = {name: [10 * n for n in own] for name, own in right.items()}
+    campaign = sampled(dataset, truth, budget=60, overlap=0)
+
+    def means():
+        dataset_changed(dataset)
+        run_jobs()
+        return [row["assisted_mean"] for row in rows(campaign, "scores")]
+
+    before = means()
+    assert "chrF" in " ".join(build_table(campaign, "scores", {}).notes)
+    for segment in dataset.segments.filter(id__in=campaign.items.values("segment")):
+        edit = " ".join([texts[segment.position - 1][-1], outputs["Alpha"][segment.position - 1]])
+        if change == "audit":
+            decide(segment.references.get(), "correct", text=edit)
+        else:
+            Reference.objects.create(segment=segment, label="edit", text=edit, origin="post-edit")
+    after = means()
+    if change == "audit":
+        assert after == pytest.approx(before)
+    else:
+        assert "chrF" not in " ".join(build_table(campaign, "scores", {}).notes)
 
 
 def test_a_campaign_without_a_budget_says_why_it_has_no_assisted_mean(dataset, truth):
