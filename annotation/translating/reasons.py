@@ -45,18 +45,24 @@ def loop_wording(campaign: Campaign) -> dict[str, Any]:
     }
 
 
-def reasons_for(items: Sequence[Item]) -> dict[int, dict[str, Any]]:
-    """Give what is said against each item's draft, by the item's id."""
+def reasons_for(items: Sequence[Item], judge_id: int) -> dict[int, dict[str, Any] | None]:
+    """Give what is said against each item's draft, by the item's id.
+
+    It is None where the judge takes over another's draft, and must not see it. They write their own
+    text, because its first translator may be the one to rate that.
+    """
     found = standings(items[0].campaign, [item.segment_id for item in items])
     steps = {step.draft.id: step for standing in found for step in standing.steps}
     return {
-        item.id: _said_of(step, to_translator=item.layout["writes"])
+        item.id: _said_of(step, judge_id, to_translator=item.layout["writes"])
         for item in items
         if (step := steps.get(item.layout["draft"]))
     }
 
 
-def _said_of(step: Step, *, to_translator: bool) -> dict[str, Any]:
+def _said_of(step: Step, judge_id: int, *, to_translator: bool) -> dict[str, Any] | None:
+    if to_translator and step.translator.id != judge_id:
+        return None
     reasons = list(dict.fromkeys((flag["check"], flag["text"]) for flag in step.draft.flags))
     if not (to_translator and step.outcome in FAILURES):
         return {"reasons": reasons}

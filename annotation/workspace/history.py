@@ -35,7 +35,7 @@ def recent_answers(judge: Judge, limit: int) -> list[dict[str, Any]]:
     criteria = list(judge.campaign.criteria.all())
     judgements = list(with_answers(_readable(judge)).order_by("-pk")[:limit])
     with_units = any(kind_of(criterion).needs_units for criterion in criteria)
-    screens = screens_of([judgement.item for judgement in judgements], with_units=with_units)
+    screens = screens_of([each.item for each in judgements], judge.pk, with_units=with_units)
     rubric = {"rubric": rubric_version(criteria)}
     return [
         {"screen": screens[judgement.item_id], "judgement": as_sent(judgement) | rubric}

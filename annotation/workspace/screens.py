@@ -46,7 +46,9 @@ def unanswered_items(caller: Caller, passage_ids: Collection[int]) -> dict[int, 
     return {passage_id: items for passage_id, items in left.items() if items}
 
 
-def screens_of(items: Sequence[Item], *, with_units: bool) -> dict[int, dict[str, Any]]:
+def screens_of(
+    items: Sequence[Item], judge_id: int, *, with_units: bool
+) -> dict[int, dict[str, Any]]:
     """By item id. Units are the stretches of text that a tap selects, for marking spans."""
     screens = {}
     texts = texts_of(items) if items else {}
@@ -73,8 +75,11 @@ def screens_of(items: Sequence[Item], *, with_units: bool) -> dict[int, dict[str
             screen["writes"] = True
         screens[item.pk] = screen
     if with_drafts := [item for item in items if "draft" in item.layout]:
-        for item_id, said in reasons_for(with_drafts).items():
-            screens[item_id] |= said
+        for item_id, said in reasons_for(with_drafts, judge_id).items():
+            if said is None:
+                screens[item_id]["slots"][0]["text"] = ""
+            else:
+                screens[item_id] |= said
     return screens
 
 

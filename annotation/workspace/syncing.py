@@ -22,8 +22,11 @@ from annotation.workspace.screens import PRACTICE, screens_of, unanswered_items
 from ground import sql
 
 
-def sync(token: str, body: Any) -> dict[str, Any]:
-    """Raises UnknownLink for a bad token and InputError for a malformed request."""
+def sync(token: str, body: Any, *, is_by_file: bool = False) -> dict[str, Any]:
+    """Raises UnknownLink for a bad token and InputError for a malformed request.
+
+    Answers that come by file are no visit: their judge is not online, and is sent no work.
+    """
     request = read_request(body)
     if request["give_back"]:
         _give_back(token, request["give_back"])
@@ -37,7 +40,7 @@ def sync(token: str, body: Any) -> dict[str, Any]:
         # An excluded judge would fill seats with ratings that do not count.
         if is_taking := state == Campaign.State.OPEN and not caller.is_excluded:
             claim_more(work, request["want"])
-        _note_visit(work, request, saved.count, has_consented)
+        _note_request(work, request, saved.count, has_consented, is_visit=not is_by_file)
     awaits_round = False
     if caller.goes_in_rounds and is_taking and work.size <= NEARLY_OUT_OF_WORK:
         is_idle = bool(request["want"]) and not work.size
@@ -49,7 +52,7 @@ def sync(token: str, body: Any) -> dict[str, Any]:
     reply |= {"next_round": True} if awaits_round else {}
     reply |= {"receipts": saved.receipts, "received": caller.judgements_received + saved.count}
     # Texts are read after the commit, so that no one waits for them.
-    if state == Campaign.State.OPEN:
+    if state == Campaign.State.OPEN and not is_by_file:
         reply |= _passages_to_send(work, request)
     if caller.ends_on_code:
         ran_out = is_taking and request["want"] and not (work.size or awaits_round)
@@ -82,16 +85,19 @@ def _state(caller: Caller, has_consented: bool) -> str:
     return "consent" if lacks_consent and caller.state == Campaign.State.OPEN else caller.state
 
 
-def _note_visit(work: HeldWork, request: Row, saved_count: int, has_consented: bool) -> None:
+def _note_request(
+    work: HeldWork, request: Row, saved_count: int, has_consented: bool, *, is_visit: bool
+) -> None:
     now = sql.moment(work.now)
     sql.execute(
         """
         UPDATE annotation_judge
-        SET last_seen_at = %s, claimed_up_to = %s, judgements_received = judgements_received + %s,
+        SET last_seen_at = COALESCE(%s, last_seen_at),
+            claimed_up_to = %s, judgements_received = judgements_received + %s,
             consented_at = COALESCE(consented_at, %s), draws_unicode = COALESCE(%s, draws_unicode)
         WHERE id = %s
         """,
-        now,
+        now if is_visit else None,
         work.claimed_up_to,
         saved_count,
         now if has_consented else None,
@@ -138,7 +144,7 @@ def _passages_to_send(work: HeldWork, request: Row) -> dict[str, Any]:
     if PRACTICE in passages and have.get(str(PRACTICE)) == len(passages[PRACTICE]):
         del passages[PRACTICE]
     sent = [item for items in passages.values() for item in items]
-    screens = screens_of(sent, with_units=caller.needs_units)
+    screens = screens_of(sent, caller.judge_id, with_units=caller.needs_units)
     if sent and caller.protocol == MEANT:
         add_earlier_marks(caller, sent, screens)
     return {

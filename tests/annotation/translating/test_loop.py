@@ -186,6 +186,17 @@ def test_a_translator_gets_their_own_draft_neither_by_a_lapsed_lease_nor_by_a_sk
     assert references() == [GOOD]
 
 
+def test_whoever_takes_over_a_returned_draft_writes_their_own(team):
+    """Its first translator may be the one who rates what they send."""
+    team.write(WRONG_NUMBER)
+    team.answer(team.translator, {}, skip_reason="other")
+    screen = team.screen(team.rater)
+    assert (screen["writes"], screen["slots"][0]["text"]) == (True, "")
+    assert not screen.get("reasons")
+    team.answer(team.rater, {"translation": BETTER})
+    assert team.screen(team.translator)["slots"][0]["text"] == BETTER
+
+
 def test_a_rater_can_put_a_slip_right(team):
     team.write(GOOD)
     item = team.rate(10)
@@ -304,6 +315,20 @@ def test_the_loop_goes_on_after_a_restore(transactional_db, team, cli, tmp_path)
     assert claim_items(team.translator) == []
     team.rate(90)
     assert references() == [GOOD]
+
+
+def test_a_restore_gives_no_new_draft_the_id_of_an_erased_one(
+    transactional_db, team, cli, tmp_path
+):
+    team.write(GOOD)
+    team.rate(90)
+    erase_judge(team.translator, team.translator.pseudonym)
+    team.follow()
+    cli("backup", tmp_path / "backup.zip")
+    call_command("flush", interactive=False)
+    cli("restore", tmp_path / "backup.zip")
+    team.answer(invite_judge(team.campaign), {"translation": BETTER})
+    assert (team.state(), references()) == (("to-rate", "waiting"), [])
 
 
 def test_no_page_of_the_campaign_fails(team, researcher):
