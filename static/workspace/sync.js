@@ -158,7 +158,10 @@ async function exchange() {
   const known = work.notes.received;
   const waiting = queue();
   const have = {};
-  for (const item of waiting) have[item.passage] = (have[item.passage] ?? 0) + 1;
+  // The server takes an item for unanswered until its answer comes, and would send it again.
+  const later = unsent().slice(batch.length).filter(({ judgement }) => !judgement.replaces);
+  for (const item of [...waiting, ...later.map((each) => work.items.get(each.judgement.item))])
+    if (item?.passage !== undefined) have[item.passage] = (have[item.passage] ?? 0) + 1;
   // A few items come first, so that a slow connection shows the first one soon.
   const want = wantsOffline ? OFFLINE_WANT : waiting.length ? WANT : FIRST_WANT;
   let reply;
