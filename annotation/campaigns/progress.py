@@ -94,7 +94,7 @@ def progress_of(campaign: Campaign) -> Progress:
 
 
 def awaited_judges(campaign: Campaign) -> list[str]:
-    """The judges whose finished passages have gained screens, which are being kept for them."""
+    """The judges for whom work is kept: added screens, returned drafts, or work for weeks."""
     # Only such a lease ends later than the judge's own last visit would have set it.
     kept = Assignment.objects.filter(
         judge=OuterRef("pk"),

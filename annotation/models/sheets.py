@@ -19,6 +19,8 @@ class SheetEntry(models.Model):
     """A digest of that judgement shows whether the rows have changed since."""
     files = models.JSONField(default=list)
     """These are digests of the files that it was read from, so that an old one undoes nothing."""
+    saved_at = models.DateTimeField(null=True)
+    """The newest of those files was saved then, by the clock of the judge's device."""
 
     class Meta:
         constraints = [

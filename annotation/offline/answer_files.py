@@ -32,7 +32,8 @@ def take_answer_file(campaign: Campaign, file: InputFile) -> Outcome:
     consent = {name: content.get(name) for name in ("consent", "consent_stamp", "draws_unicode")}
     receipts = []
     for batch in batched(content["judgements"], MAX_JUDGEMENTS):
-        receipts += sync(str(judge.token), {"judgements": list(batch), **consent})["receipts"]
+        request = {"judgements": list(batch), **consent}
+        receipts += sync(str(judge.token), request, is_by_file=True)["receipts"]
     statuses = Counter(receipt["status"] for receipt in receipts)
     refusals = Counter(receipt["detail"] for receipt in receipts if "detail" in receipt)
     problems = [Problem(f"{count:,} refused: {detail}") for detail, count in refusals.items()]

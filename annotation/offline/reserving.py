@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotation.models import Campaign, Item, Judge
-from annotation.workspace.between_rounds import rounds_go_on, turn_round
+from annotation.workspace.between_rounds import NEARLY_OUT_OF_WORK, rounds_go_on, turn_round
 from annotation.workspace.caller import lock_caller
 from annotation.workspace.claiming import claim_more, review_held_work
 from annotation.workspace.screens import PRACTICE
@@ -37,7 +37,8 @@ def reserve_work(judge: Judge, screens: int | None = None, days: int = USUAL_DAY
     """
     with transaction.atomic():
         caller = lock_caller(token_of(judge))
-    if caller.goes_in_rounds and caller.state == Campaign.State.OPEN:
+        held = review_held_work(caller, (), timezone.now(), for_offline=False).size
+    if caller.goes_in_rounds and caller.state == Campaign.State.OPEN and held <= NEARLY_OUT_OF_WORK:
         turn_round(caller, at_once=True)
     return _reserve(judge, screens, days)
 
@@ -61,6 +62,11 @@ def _reserve(judge: Judge, screens: int | None, days: int) -> Reserved:
             items += unanswered
     if not items and caller.goes_in_rounds and rounds_go_on(caller):
         raise InputError("This round’s work is all given out. There is more once it is rated.")
+    if not items and not work.quota.allows_more(0):
+        raise InputError(
+            f"{judge.pseudonym} has done all the work that they may, or lacks one of the varieties "
+            "that share the seats."
+        )
     if not items:
         raise InputError(
             f"No work is free for {judge.pseudonym}. Release another judge’s passages, add "

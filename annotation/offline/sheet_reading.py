@@ -4,14 +4,15 @@ import hashlib
 import json
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
+from datetime import datetime, timedelta
 from functools import cache
 from typing import Any, NamedTuple
 from uuid import uuid4
 
 from django.conf import settings
 from django.db import transaction
-from django.utils import translation
+from django.utils import timezone, translation
 
 from annotation.formats.scores import NOT_APPLICABLE, NOT_RATED, number_in
 from annotation.models import Campaign, Criterion, Judge, Judgement, SheetEntry
@@ -21,17 +22,20 @@ from annotation.offline.reserving import token_of
 from annotation.screens import ScreenText, texts_of
 from annotation.workspace.answers import rubric_version
 from annotation.workspace.caller import lock_caller
+from annotation.workspace.conflicts import milliseconds
 from annotation.workspace.messages import MAX_JUDGEMENTS
 from annotation.workspace.syncing import sync
 from corpora.formats import damage
 from corpora.formats.files import InputFile
 from corpora.formats.grid import grid_of, read_tabs
+from corpora.formats.workbook import saved_at
 from ground.batching import batched
 from ground.errors import InputError
 
 MOST_ROWS = 20_000
 _NEEDED = (layout.CODE, layout.SOURCE, layout.TRANSLATION)
 _OPTIONAL = (layout.SKIP, layout.COMMENT)
+_CLOCK_ERROR = timedelta(days=2)
 _ESCAPE = re.compile("(?:_x005F)?_x[0-9A-F]{4}_")
 
 
@@ -58,6 +62,26 @@ class _Screen(NamedTuple):
     entry: SheetEntry
     row: int
     judgement: dict[str, Any]
+
+
+class _Version(NamedTuple):
+    """What tells one saved copy of a sheet from another, since copies may come in any order."""
+
+    digest: str
+    saved_at: datetime | None
+    lacks_answers: bool
+    """It leaves empty some screens that another copy has answered."""
+
+    def is_older_than(self, entry: SheetEntry) -> bool:
+        if self.digest in entry.files:
+            return True
+        if self.saved_at and entry.saved_at:
+            return self.saved_at < entry.saved_at
+        return bool(entry.judgement_key and self.lacks_answers and not self.saved_at)
+
+    def note_in(self, entry: SheetEntry) -> None:
+        entry.files = sorted({*entry.files, self.digest})
+        entry.saved_at = max(filter(None, (entry.saved_at, self.saved_at)), default=None)
 
 
 def take_sheet(campaign: Campaign, file: InputFile) -> Outcome:
@@ -89,7 +113,8 @@ def take_sheet(campaign: Campaign, file: InputFile) -> Outcome:
                 screens.append(_Screen(entry, filled[0].number, judgement))
             except InputError as error:
                 outcome.problems.append(Problem(error.message, error.row))
-    _save(judge, screens, _digest(file.data), outcome)
+    version = _Version(_digest(file.data), _believable(saved_at(file), campaign), emptied > 0)
+    _save(judge, screens, version, outcome)
     outcome.problems.sort(key=lambda problem: problem.row or 0)
     if emptied:
         outcome.notes.append(
@@ -233,46 +258,66 @@ def _digest(data: bytes) -> str:
     return hashlib.blake2b(data, digest_size=8).hexdigest()
 
 
-def _save(judge: Judge, screens: list[_Screen], file_digest: str, outcome: Outcome) -> None:
-    overtaken = sum(
-        _save_batch(token_of(judge), list(batch), file_digest, outcome)
-        for batch in batched(screens, MAX_JUDGEMENTS)
-    )
-    if overtaken:
+def _believable(moment: datetime | None, campaign: Campaign) -> datetime | None:
+    """Some programs keep the date that the sheet was given, and a clock may be wrong."""
+    earliest, latest = campaign.created_at - _CLOCK_ERROR, timezone.now() + _CLOCK_ERROR
+    return moment if moment and earliest < moment < latest else None
+
+
+def _save(judge: Judge, screens: list[_Screen], version: _Version, outcome: Outcome) -> None:
+    fates: Counter[str] = Counter()
+    for batch in batched(screens, MAX_JUDGEMENTS):
+        fates.update(_save_batch(token_of(judge), list(batch), version, outcome))
+    if fates["overtaken"]:
         outcome.notes.append(
-            f"This very file was uploaded before, and later answers stand for {overtaken:,} of "
-            "its screens. To go back to it, change any comment and save it again."
+            "This file is older, or was uploaded before, so later answers stand for "
+            f"{fates['overtaken']:,} of its screens. To go back to it, change any comment and save "
+            "it again as XLSX."
+        )
+    if fates["replaced"] and not version.saved_at:
+        outcome.notes.append(
+            "This file does not say when it was saved, and it replaced earlier answers for "
+            f"{fates['replaced']:,} of its screens."
         )
 
 
 @transaction.atomic
-def _save_batch(token: str, screens: list[_Screen], file_digest: str, outcome: Outcome) -> int:
-    """Send what has changed since the last sheet. Returns how many a later file has overtaken."""
+def _save_batch(
+    token: str, screens: list[_Screen], version: _Version, outcome: Outcome
+) -> list[str]:
+    """Send what has changed since the last sheet. Lists the screens "overtaken" or "replaced"."""
     lock_caller(token)
     entries = SheetEntry.objects.in_bulk([screen.entry.pk for screen in screens])
-    changed, overtaken = [], 0
+    changed, fates = [], []
     for screen in screens:
         entry, content = entries[screen.entry.pk], _digest(json.dumps(screen.judgement).encode())
-        if content == entry.content or file_digest in entry.files:
+        if content == entry.content or version.is_older_than(entry):
             outcome.already_saved += 1
-            overtaken += content != entry.content
-            entry.files = sorted({*entry.files, file_digest})
+            fates += ["overtaken"] * (content != entry.content)
+            version.note_in(entry)
         else:
             changed.append((screen, entry, content))
+    # The time settles a conflict with an answer from the judge's phone.
+    made_at = version.saved_at and milliseconds(version.saved_at)
     judgements = [
         screen.judgement
         | {"key": uuid4(), "item": screen.entry.item.key, "rubric": entry.rubric}
-        | {"replaces": entry.judgement_key}
+        | {"replaces": entry.judgement_key, "made_at": made_at}
         for screen, entry, _ in changed
     ]
     stamp = screens[-1].entry.consent_stamp
-    reply = sync(token, {"judgements": judgements, "consent": bool(stamp), "consent_stamp": stamp})
-    for (screen, entry, content), receipt in zip(changed, reply["receipts"], strict=True):
+    request = {"judgements": judgements, "consent": bool(stamp), "consent_stamp": stamp}
+    receipts = sync(token, request, is_by_file=True)["receipts"]
+    for (screen, entry, content), receipt in zip(changed, receipts, strict=True):
         if receipt["status"] == "refused":
             outcome.problems.append(Problem(receipt["detail"], screen.row))
-        else:
-            outcome.saved += 1
-            entry.judgement_key, entry.content = receipt["key"], content
-            entry.files.append(file_digest)
-    SheetEntry.objects.bulk_update(entries.values(), ["judgement_key", "content", "files"])
-    return overtaken
+            continue
+        outcome.saved += 1
+        if entry.judgement_key or "replaced_unseen" in receipt or "current" in receipt:
+            is_overtaken = "current" in receipt and "replaced_unseen" not in receipt
+            fates.append("overtaken" if is_overtaken else "replaced")
+        entry.judgement_key, entry.content = receipt["key"], content
+        version.note_in(entry)
+    fields = ["judgement_key", "content", "files", "saved_at"]
+    SheetEntry.objects.bulk_update(entries.values(), fields)
+    return fates

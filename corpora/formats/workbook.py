@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import re
 import zlib
 from zipfile import BadZipFile, ZipFile
 
@@ -14,6 +15,7 @@ from ground.errors import InputError
 
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_SAVED_AT = re.compile(rb"<(?:dcterms:modified|dc:date)\b[^<>]*>([^<]+)<")
 _DAMAGE = (
     *(BadZipFile, CalamineError, ParseError, zlib.error),
     *(EOFError, LookupError, OSError, RuntimeError, TypeError, ValueError),
@@ -34,6 +36,19 @@ def read_sheets(file: InputFile) -> dict[str, list[list[str]]]:
         raise file.error(error.message, error.row) from None
     except _DAMAGE:
         raise file.error("The file is damaged, or is not an XLSX or ODS spreadsheet.") from None
+
+
+def saved_at(file: InputFile) -> datetime.datetime | None:
+    """Say when the workbook claims that it was last saved. A time without a zone is read as UTC."""
+    try:
+        with ZipFile(io.BytesIO(file.data)) as archive:
+            name = "meta.xml" if "meta.xml" in archive.namelist() else "docProps/core.xml"
+            with archive.open(name) as properties:
+                found = _SAVED_AT.findall(properties.read(100_000))
+        moment = datetime.datetime.fromisoformat(found[0].decode())
+    except _DAMAGE:
+        return None
+    return moment if moment.tzinfo else moment.replace(tzinfo=datetime.UTC)
 
 
 def _load(file: InputFile) -> dict[str, list[list[str]]]:

@@ -1,10 +1,13 @@
 """Fill in a rating sheet as a judge would."""
 
+import csv
 import io
 import shutil
 import subprocess
+from zipfile import ZipFile
 
 import openpyxl
+from openpyxl.writer.excel import ExcelWriter
 
 from tests.support import skip_unless_ci
 
@@ -37,6 +40,15 @@ class Sheet:
     def saved(self):
         self.book.save(file := io.BytesIO())
         return file.getvalue()
+
+    def saved_at(self, moment):
+        self.book.properties.modified = moment.replace(tzinfo=None)
+        ExcelWriter(self.book, ZipFile(file := io.BytesIO(), "w")).save()
+        return file.getvalue()
+
+    def as_csv(self):
+        csv.writer(text := io.StringIO()).writerows(self.tab.values)
+        return text.getvalue().encode()
 
 
 def saved_by_libreoffice(data, folder, form):

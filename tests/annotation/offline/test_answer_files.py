@@ -44,6 +44,16 @@ def test_a_file_that_arrives_late_does_not_undo_a_newer_answer(make_campaign, ph
     assert Answer.objects.get(judgement__is_current=True).value == 90
 
 
+def test_a_file_is_no_visit_so_its_judge_is_still_due_a_new_address(
+    make_campaign, phone_for, upload
+):
+    phone = phone_for(campaign := make_campaign(1))
+    file = answer_file(phone.judge, [phone.judgement(phone.take()[0])])
+    seen = campaign.judges.get().last_seen_at
+    assert counts(upload(campaign, file)) == (1, 0, 0)
+    assert campaign.judges.get().last_seen_at == seen
+
+
 def test_a_damaged_or_forged_file_is_refused_and_holds_up_no_other(
     make_campaign, phone_for, upload
 ):
@@ -127,6 +137,30 @@ def test_a_phone_fetches_all_the_work_that_was_kept_for_it(
     workspace = workspace_for(make_campaign(6, preset="da"))
     reserve_work(workspace.judge, 18)
     workspace.start().wait_until_holding(18)
+
+
+def test_a_phone_that_empties_its_outbox_is_sent_no_screen_again(make_campaign, workspace_for):
+    workspace = workspace_for(make_campaign(20, preset="da"))
+    reserve_work(workspace.judge, 60)
+    workspace.start().wait_until_holding(60)
+    workspace.page.route("**/sync/", lambda route: route.abort())
+    workspace.page.evaluate(
+        """async () => {
+            const { answer, load, queue } = await import("/static/workspace/work.js");
+            await load();
+            const answers = [{ criterion: "score", value: 50 }];
+            for (const item of queue().slice(0, 58)) await answer(item, { answers });
+        }"""
+    )
+    workspace.page.goto("about:blank")
+    workspace.page.unroute("**/sync/")
+    workspace.page.add_init_script(
+        "window.replies = []; addEventListener('synced', (event) => replies.push(event.detail))"
+    )
+    workspace.start().wait_until_sent()
+    replies = workspace.page.evaluate("replies")
+    assert [len(reply["receipts"]) for reply in replies[:2]] == [50, 8]
+    assert not any(reply["passages"] for reply in replies)
 
 
 @pytest.mark.every_browser

@@ -1,7 +1,9 @@
 import io
+from datetime import timedelta
 from zipfile import ZipFile
 
 import pytest
+from django.utils import timezone
 
 from annotation.campaigns.deleting import delete_campaign
 from annotation.campaigns.practice import add_practice_item
@@ -72,6 +74,7 @@ def test_a_sorted_sheet_that_libreoffice_saved_gives_each_text_its_score(
     outcome = upload(campaign, saved.read_bytes(), name=saved.name)
     assert not outcome["problems"]
     assert scores() == {text: 10 * n for n, text in enumerate(texts)}
+    assert bool(SheetEntry.objects.first().saved_at) == (form in ("xlsx", "ods"))
 
 
 def test_a_sheet_comes_back_in_parts_and_with_changes(make_campaign, phone_for, upload):
@@ -98,6 +101,51 @@ def test_a_sheet_comes_back_in_parts_and_with_changes(make_campaign, phone_for, 
     assert "keep their earlier answers: 1" in outcome["notes"][0]
     assert scores() == {a: 10, b: 25, c: 0}
     assert Assignment.objects.get().finished_at
+
+
+def hours_ago(hours):
+    return timezone.now() - timedelta(hours=hours)
+
+
+@pytest.mark.parametrize("hours_ahead", [0, 6.5])
+def test_an_older_sheet_that_comes_late_only_fills_gaps(make_campaign, upload, hours_ahead):
+    sheet = sheet_for(invite_judge(campaign := make_campaign(1, preset="da")))
+    a, b, _ = sheet.column("#translation")
+    first = sheet.fill(0, score=10).saved_at(hours_ago(3 - hours_ahead))
+    second = sheet.fill(0, score=50).fill(1, score=20).saved_at(hours_ago(2 - hours_ahead))
+    third = sheet.fill(0, score=10).fill(1, score=None).saved_at(hours_ago(1 - hours_ahead))
+    *_, late = upload(campaign, first, third, second)
+    assert scores() == {a: 10, b: 20}
+    assert "later answers stand for 1 of" in late["notes"][0]
+
+
+def test_a_sheet_does_not_undo_what_was_answered_on_the_phone_since(
+    make_campaign, phone_for, upload
+):
+    phone = phone_for(campaign := make_campaign(1, preset="da"))
+    old = sheet_for(phone.judge).fill(0, score=10).saved_at(hours_ago(12))
+    for item in phone.take(3):
+        phone.send(item, [{"criterion": "score", "value": 90}])
+    assert "later answers stand for 1 of" in upload(campaign, old)["notes"][0]
+    assert set(scores().values()) == {90}
+
+
+def test_a_file_without_a_date_is_older_if_it_lacks_answers(make_campaign, upload):
+    sheet = sheet_for(invite_judge(campaign := make_campaign(1, preset="da")))
+    a, b, _ = sheet.column("#translation")
+    older = sheet.fill(0, score=10).as_csv()
+    upload(campaign, sheet.fill(0, score=15).fill(1, score=20).as_csv(), older)
+    assert scores() == {a: 15, b: 20}
+    outcome = upload(campaign, sheet.fill(1, score=25).as_csv())
+    assert scores() == {a: 15, b: 25}
+    assert "replaced earlier answers for 1 of" in outcome["notes"][0]
+
+
+def test_a_sheet_that_is_fetched_again_opens_no_round(make_campaign):
+    campaign = make_campaign(60, preset="da", budget=150, aim="best", overlap=0)
+    judge = invite_judge(campaign)
+    assert sheet_for(judge).column("#code") == sheet_for(judge).column("#code")
+    assert campaign.rounds.count() == 1
 
 
 def test_each_wrong_row_is_named_and_the_others_are_saved(make_campaign, upload):
