@@ -211,9 +211,9 @@ def test_a_reference_that_a_judge_was_shown_cannot_be_added_as_blind(campaign, r
     other = create_campaign(campaign.dataset, "Other", reference_as_system=True)
     judge = scoring(campaign, 50)
     address = reverse("campaign-add", args=[campaign.id])
-    assert "Rate a reference blind" in researcher.get(address).text
+    assert "Rate references blind" in researcher.get(address).text
     assert references_for(judge, campaign.items.first().key)
-    assert "Rate a reference blind" not in researcher.get(address).text
+    assert "Rate references blind" not in researcher.get(address).text
     for systems, label in (([], True), (list(other.systems.filter(kind="reference")), False)):
         with pytest.raises(InputError, match="have been shown"):
             add_systems(campaign, systems, label)
