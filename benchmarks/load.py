@@ -60,9 +60,12 @@ def pearmut_rate(venv):
 
 def peer(options, databases):
     theirs = pearmut_rate(options.pearmut_venv)
-    for name, postgres in databases.items():
-        with ExitStack() as stack:
-            crowd = rate_for(8, *running_study(stack, postgres, 20_000))
+    with ExitStack() as stack:
+        studies = {name: running_study(stack, url, 20_000) for name, url in databases.items()}
+        rounds = [{name: rate_for(8, *studies[name]) for name in studies} for _ in range(ROUNDS)]
+    for name in studies:
+        crowds = sorted((each[name] for each in rounds), key=lambda c: c.cycles_per_second)
+        crowd = crowds[ROUNDS // 2]
         ratio = f": {crowd.cycles_per_second / theirs:.1f} times Pearmut" if theirs else ""
         print(f"{name}, 20,000 items: {describe(crowd)}{ratio}")
 

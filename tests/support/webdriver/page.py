@@ -267,7 +267,9 @@ class Page:
 
     def goto(self, url):
         self.errors += self.evaluate("window.errors ?? []")
-        self.driver.get(url)
+        # WebKit's driver can return before the page's modules have run.
+        with self.expect_event("load"):
+            self.driver.get(url)
 
     def evaluate(self, source, argument=None):
         script = f"const it = ({source}); return typeof it == 'function' ? it(arguments[0]) : it"
