@@ -10,6 +10,11 @@ from ground import sql
 TOKEN = re.compile(r"[\w-]{1,64}", re.ASCII)
 _WITH_UNITS = ", ".join(f"'{name}'" for name, kind in KINDS.items() if kind.needs_units)
 
+# Until Postgres has counted a new campaign's ratings, it may prefer the judge's index, and read all
+# that the judge has done for every item. Adding 0 leaves it only the item's index.
+THEIR_JUDGEMENT = "annotation_judgement WHERE item_id = i.id AND judge_id + 0 = %s AND is_current"
+"""This finds the caller's current judgement of the item `i`."""
+
 
 class UnknownLink(Exception):
     """The token belongs to no judge: it was mistyped, replaced or revoked."""

@@ -18,7 +18,7 @@ from typing import NamedTuple
 from annotation.models import Assignment
 from annotation.seats import LEASE, mark_extra
 from annotation.skips import screens_to_offer
-from annotation.workspace.caller import Caller
+from annotation.workspace.caller import THEIR_JUDGEMENT, Caller
 from annotation.workspace.pairing import next_in_overlap
 from annotation.workspace.quotas import Quota
 from ground import sql
@@ -34,9 +34,9 @@ RENEW_AFTER = timedelta(minutes=30)
 EXPECTED_NEWCOMERS = 10
 MOST_PASSAGES_STOOD_IN_ON = 20
 
-_UNANSWERED = """(
-    SELECT COUNT(*) FROM annotation_item i WHERE i.passage_id = {passage} AND (
-        SELECT 1 FROM annotation_judgement WHERE item_id = i.id AND judge_id = %s AND is_current
+_UNANSWERED = f"""(
+    SELECT COUNT(*) FROM annotation_item i WHERE i.passage_id = {{passage}} AND (
+        SELECT 1 FROM {THEIR_JUDGEMENT}
     ) IS NULL
 )"""
 _NOT_SEATED = """(

@@ -12,7 +12,7 @@ from annotation.kinds.registry import kind_of
 from annotation.models import TRANSLATE, Answer, Campaign, Criterion, Item, Judgement, Span
 from annotation.screens import ScreenText, texts_of
 from annotation.workspace.answers import read_answers, rubric_version
-from annotation.workspace.caller import Caller
+from annotation.workspace.caller import THEIR_JUDGEMENT, Caller
 from annotation.workspace.conflicts import milliseconds, settle
 from annotation.workspace.history import as_sent, with_answers
 from annotation.workspace.keyboards import in_unicode
@@ -199,7 +199,7 @@ def _owners(keys: list[UUID]) -> dict[UUID, int]:
 
 def _targets(caller: Caller, keys: list[UUID], criteria: list[Criterion]) -> dict[UUID, _Target]:
     # Subqueries, because Postgres may join by reading all that the judge has ever done.
-    current = "FROM annotation_judgement WHERE item_id = i.id AND judge_id = %s AND is_current"
+    current = f"FROM {THEIR_JUDGEMENT}"
     found = sql.rows(
         f"""
         SELECT i."key", i.id, i.campaign_id = %s AND 'practice' IN (i.kind, i.former_kind),

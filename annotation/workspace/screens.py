@@ -8,7 +8,7 @@ from annotation.campaigns.practice import feedback_for
 from annotation.models import Item
 from annotation.screens import prefilled_in, texts_of
 from annotation.translating.reasons import reasons_for
-from annotation.workspace.caller import Caller
+from annotation.workspace.caller import THEIR_JUDGEMENT, Caller
 from annotation.workspace.ordering import in_rating_order
 from corpora.text.differences import distinctive
 from corpora.text.syllables import tap_units
@@ -19,7 +19,7 @@ PRACTICE = 0
 
 _ITEMS = f"""
     SELECT {sql.columns_of(Item, "i")}, (
-        SELECT 1 FROM annotation_judgement WHERE item_id = i.id AND judge_id = %s AND is_current
+        SELECT 1 FROM {THEIR_JUDGEMENT}
     ) AS is_answered
     FROM annotation_item i
 """
