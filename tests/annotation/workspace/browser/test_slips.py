@@ -22,8 +22,13 @@ def test_only_a_tap_or_a_sideways_drag_moves_a_slider(make_campaign, workspace_f
     page, finger = workspace.page, Finger(workspace.page)
     page.set_viewport_size({"width": 360, "height": 520})
     slider, box = page.locator("[type=range]").first, page.locator(".number").first
-    finger.swipe(finger.on(slider, 0.2), 6, -80)
-    wait_for(lambda: page.evaluate("scrollY") > 0, 20)
+
+    def scrolls():
+        finger.swipe(finger.on(slider, 0.2), 6, -80)
+        return page.evaluate("scrollY") > 0
+
+    # On a busy machine, a swipe can come before the smaller window is drawn, and scroll nothing.
+    wait_for(scrolls, 20)
     assert box.input_value() == ""
     workspace.choose(adequacy=90, fluency=1, context=2)
     for across, down in [(0, -80), (25, 60)]:
