@@ -56,6 +56,7 @@ def test_no_kill_loses_a_score_or_leaves_a_process_behind(site):
         site.start_worker()
     wait_for(lambda: runner() != first)
     kill_and_expect_no_orphan(psutil.Process(site.web.pid))
+    site.web.wait()
     site.start_web()
     wait_for(site.jobs_are_over, 240)
 
