@@ -32,8 +32,8 @@ def test_a_participant_finishes_through_the_tunnel_on_two_phones(site, tunnel, n
     def arrive(page, language):
         page.goto(f"{link}?PROLIFIC_PID={ID}&STUDY_ID=7&lang={language}")
         page.click("form[name=join] button")
-        page.wait_for_url("**/j/*/")
-        return Workspace(page, page.url)
+        page.wait_for_url(lambda url: "/j/" in url)
+        return Workspace(page, page.url.partition("?")[0])
 
     first = arrive(new_page(PHONE), "my")
     first.page.get_by_label("မန္တလေး").check()
