@@ -38,6 +38,7 @@ class Finger:
         self.page = page
         self.session = page.context.new_cdp_session(page)
         self.clock = time.time()
+        page.evaluate("window.hasFinger = true")
 
     def on(self, locator, share=0.5):
         locator.evaluate("node => node.scrollIntoView({ block: 'center' })")

@@ -11,6 +11,15 @@ _UNTIL_WORK_DONE_IS_FETCHED = """() => new Promise((resolve) => {
     const check = (list) => list.getEntries().some((e) => e.name.endsWith("/judge/")) && resolve();
     new PerformanceObserver(check).observe({ type: "resource", buffered: true });
 })"""
+# A test taps faster than anyone reads, and shuffling may put its next target under its last tap.
+# The page would ignore that as a double tap, but not after typing. A Finger keeps a person's time.
+_EACH_NEW_TARGET_IS_MEANT = """{
+    let last = null;
+    addEventListener("pointerdown", ({ target }) => {
+        if (target !== last && !window.hasFinger) dispatchEvent(new Event("beforeinput"));
+        last = target;
+    }, { capture: true });
+}"""
 
 
 class Workspace:
@@ -18,6 +27,7 @@ class Workspace:
         self.page = page
         self.url = url
         page.set_default_timeout(PATIENCE_MS)
+        page.add_init_script(_EACH_NEW_TARGET_IS_MEANT)
 
     def open(self):
         self.page.goto(self.url)
