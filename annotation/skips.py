@@ -1,9 +1,9 @@
 """What follows from a skipped screen: another judge is asked, and its segment waits."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from annotation.models import Assignment, Campaign, Item, Judgement
 from annotation.seats import seats_wanted
@@ -50,6 +50,36 @@ def screens_to_offer(
         if is_short and to_judge not in rated[item_id] | skipped[item_id]:
             offered[passage_id].add(item_id)
     return dict(offered)
+
+
+def extend_distressing_skips(campaign: Campaign, segment_ids: Collection[int]) -> None:
+    """Skip these segments' unanswered screens for each judge who found the segment distressing.
+
+    Call it under `lock_work` when segments gain screens, and then recount the seats.
+    """
+    skips = Judgement.objects.filter(
+        judge__campaign=campaign,
+        item__segment__in=segment_ids,
+        is_current=True,
+        skip_reason=Judgement.SkipReason.DISTRESSING,
+        # A new skip would show a later link what the sealed one holds.
+        id__gt=F("judge__sealed_up_to"),
+    )
+    for skip in skips.select_related("item").order_by("id"):
+        answer = Judgement.objects.filter(item=OuterRef("pk"), judge=skip.judge_id)
+        screens = campaign.items.filter(segment=skip.item.segment_id, passage__isnull=False)
+        Judgement.objects.bulk_create(
+            Judgement(
+                item=item,
+                judge_id=skip.judge_id,
+                skip_reason=skip.skip_reason,
+                is_extra=skip.is_extra,
+                received_at=skip.received_at,
+                # It is older than any answer that may be waiting on their phone, so that one wins.
+                made_at=min(skip.made_at, 1),
+            )
+            for item in screens.filter(~Exists(answer))
+        )
 
 
 def uneven_segments(campaign: Campaign) -> set[int]:

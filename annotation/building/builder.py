@@ -21,6 +21,7 @@ from annotation.changes import campaign_changed
 from annotation.models import Campaign, Candidate, Item, Passage
 from annotation.screens import SEGMENTS_PER_QUERY, first_screen, neighbours_in, read_texts
 from annotation.seats import count_items, lock_work, recount_seats
+from annotation.skips import extend_distressing_skips
 from corpora.corrections import last_correction
 from corpora.findings.checking import lock_dataset
 from corpora.models import Segment, Translation, without_set_aside
@@ -138,6 +139,7 @@ class Builder:
         if unshown := old.pop(None, None):
             self._write_new_passages(self._plan([unshown]))
         self._store(dict(zip(old, self._plan(list(old.values())), strict=True)))
+        extend_distressing_skips(self.campaign, list(passage_ids))
 
     def _add_passages(self, passages: Sequence[NewPassage]) -> None:
         stored = self._screens_on([each for ids, _ in passages for each in ids])
@@ -262,7 +264,9 @@ class Builder:
         lock_work(self.campaign)
         self._lock_and_check_unchanged()
         grown = [passage for passage, plan in plans.items() if passage and _has_new_work(plan)]
+        segment_ids = {screen.segment_id for plan in plans.values() for screen in plan}
         self._store(plans)
+        extend_distressing_skips(self.campaign, segment_ids)
         recount_seats(self.campaign, grown)
 
     def _lock_and_check_unchanged(self) -> None:

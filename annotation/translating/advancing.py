@@ -18,6 +18,7 @@ from annotation.models import Answer, Assignment, Campaign, Draft, Item, Judgeme
 from annotation.ratings import counted_answers
 from annotation.screens import Layout, first_screen
 from annotation.seats import RETURN_LEASE, lock_work, recount_seats
+from annotation.skips import extend_distressing_skips
 from annotation.translating.checking import NEVER_WAIVED, Checker
 from annotation.translating.references import label_for, make_reference
 from annotation.translating.standing import FAILURES, Stage, Standing, drafts_of, standings
@@ -144,6 +145,7 @@ def _hand_out(campaign: Campaign, now: list[Standing], segment_ids: Collection[i
     for (translator, writes), group in groups.items():
         for batch in batched(group, campaign.passage_length):
             touched.add(_add_passage(campaign, batch, translator, writes=writes))
+    extend_distressing_skips(campaign, segment_ids)
     recount_seats(campaign, [*filter(None, touched)])
 
 
