@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+OMISSION = "accuracy/omission"
 _LINE = re.compile(r"(minor|major|critical) (.*?)(?: at ([0-9]{1,9}))?: ?(.*)")
 
 

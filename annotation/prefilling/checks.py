@@ -5,7 +5,7 @@ The checks are run afresh, because stored findings lag behind an import or a cor
 
 from collections.abc import Collection
 
-from annotation.formats.found_errors import FoundError
+from annotation.formats.found_errors import OMISSION, FoundError
 from annotation.screens import Texts
 from corpora.checks.pairs import Flag
 from corpora.checks.registry import check_translation, prepare
@@ -13,16 +13,15 @@ from corpora.checks.terms import TermList
 from corpora.findings.reviews import dismissed_in
 from corpora.models import Dataset
 
-_OMISSION = "accuracy/omission"
 _OF_THE_WHOLE = ("copied", "wrong-language")
 
 # "Too long" is left out, because it cannot say which words are too many.
 _ERRORS = {
-    "empty": ("major", _OMISSION),
+    "empty": ("major", OMISSION),
     "copied": ("major", "non-translation"),
     "wrong-language": ("major", "non-translation"),
     "looping": ("major", "accuracy/addition"),
-    "cut-off": ("major", _OMISSION),
+    "cut-off": ("major", OMISSION),
     "number": ("major", "accuracy/mistranslation"),
     "script": ("major", "fluency/encoding"),
     "abusive-term": ("major", "accuracy/addition"),
@@ -55,6 +54,6 @@ def _error(name: str, flag: Flag, text: str) -> FoundError:
     if name in _OF_THE_WHOLE:
         return FoundError(severity, category, text, 0)
     # A finding that has no place in the translation is about something that it lacks.
-    if flag.start is None or category == _OMISSION:
-        return FoundError(severity, _OMISSION, "")
+    if flag.start is None or category == OMISSION:
+        return FoundError(severity, OMISSION, "")
     return FoundError(severity, category, text[flag.start : flag.end], flag.start)

@@ -6,6 +6,7 @@ import pytest
 
 from annotation.campaigns.creating import create_campaign
 from annotation.campaigns.growing import add_systems
+from annotation.corrections.texts import correct
 from annotation.formats.found_errors import FoundError, from_lines
 from annotation.formats.marks import Mark
 from annotation.judges.inviting import invite_judge
@@ -15,6 +16,7 @@ from annotation.rubrics.editing import edit_criterion
 from annotation.screens import prefilled_in
 from annotation.workspace.scripted import rate_all
 from annotation.workspace.syncing import sync
+from corpora.corrections import About, Change
 from corpora.models import Review, Translation
 from evaluation.exports.registry import build_table
 from evaluation.metrics.model_judge import read_errors
@@ -139,6 +141,24 @@ def test_no_system_gains_from_having_been_left_unread(pets, import_xcomet):
     with pytest.raises(InputError, match="xCOMET has not read fox"):
         add_systems(campaign, [add_system(pets, "fox", lines("f", SIZE))])
     assert campaign.systems.count() == 2
+
+
+@pytest.mark.parametrize("preset", ["esa", "cesa", "mqm"])
+def test_a_corrected_text_keeps_the_errors_whose_words_remain(pets, import_xcomet, preset):
+    import_xcomet()
+    campaign = create_campaign(pets, "C", preset=preset, prefill_from="xcomet")
+    first, second, third = pets.segments.order_by("position").values_list("id", flat=True)[:3]
+    cat, moved, rewritten = pets.systems.get(name="cat"), "So the cat bit the dog.", "A cat bit."
+    changes = [
+        Change(first, About.TRANSLATION, moved, cat.id),
+        Change(second, About.TRANSLATION, rewritten, cat.id),
+        Change(third, About.SOURCE, "Another source."),
+    ]
+    correct(pets, changes, by="me")
+    assert not campaign.items.exclude(layout__has_key="prefilled").exists()
+    marks = prefilled(campaign)
+    assert [mark[:5] for mark in marks[moved]] == [("translation", 15, 18, "the", "major")]
+    assert marks[rewritten] == []
 
 
 def test_controls_are_prefilled_like_any_screen(pets, import_xcomet):
