@@ -44,7 +44,7 @@ class Rating:
     judge: Judge
     comment: str
     score: float
-    """This is the lowest of its scales, each as a percentage of its range."""
+    """This is the lowest of its scales, each as a percentage of the way from worst to best."""
     tags: dict[str, str]
     """This gives the names of the chosen tags, by their keys."""
 
@@ -154,6 +154,7 @@ def _rating(answers: list[Answer]) -> Rating:
         tags |= {key: kind.option_names[key] for key in answer.choices or ()}
         lowest, highest = kind.bounds(1)
         if answer.value is not None and lowest is not None and highest is not None:
-            scores.append(100 * (answer.value - lowest) / (highest - lowest))
+            worst = highest if answer.criterion.lower_is_better else lowest
+            scores.append(100 * abs(answer.value - worst) / (highest - lowest))
     judgement = answers[0].judgement
     return Rating(judgement.judge, judgement.comment, min(scores, default=0), tags)

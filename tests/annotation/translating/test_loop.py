@@ -16,6 +16,7 @@ from annotation.judges.erasing import erase_judge
 from annotation.judges.inviting import invite_judge
 from annotation.judges.managing import set_excluded
 from annotation.models import Assignment, Draft, Item
+from annotation.rubrics.editing import add_criterion
 from annotation.translating.reasons import REASONS
 from annotation.translating.standing import standings
 from annotation.workspace.scripted import claim_items, record
@@ -103,6 +104,14 @@ def test_a_low_rating_goes_back_with_its_reasons_and_no_score(team):
         (BETTER, "reference", "translated")
     ]
     assert claim_items(team.translator) == claim_items(team.rater) == []
+
+
+@pytest.mark.parametrize(("effort", "outcome"), [(1, "passed"), (5, "rated-low")])
+def test_a_scale_on_which_lower_is_better_passes_a_low_number(team, effort, outcome):
+    add_criterion(team.campaign, name="Effort", lower_is_better=True)
+    team.write(GOOD)
+    team.answer(team.rater, {"score": 90, "effort": effort})
+    assert team.state()[1] == outcome
 
 
 def test_a_screen_takes_only_its_own_answers(team):
