@@ -13,8 +13,7 @@ from annotation.building import sampling
 from annotation.building.sampling import Pick
 from annotation.building.spreading import spread_order, within_budget
 from annotation.changes import campaign_changed
-from annotation.models import Assignment, Campaign, Item, Judgement
-from annotation.screens import Layout
+from annotation.models import Assignment, Campaign, Item, Judgement, translations_on
 from annotation.seats import recount_seats, seats_wanted
 from corpora.models import Segment
 from ground.batching import batched
@@ -23,10 +22,6 @@ from ground.errors import InputError
 DEFAULT_OVERLAP = 0.2
 # A tag with more values, such as a date or an address, would only undo the spread over documents.
 MOST_VALUES_OF_A_TAG = 30
-
-
-def translations_on(layout: Layout) -> int:
-    return len(layout.get("systems") or layout.get("texts") or ()) or 1
 
 
 def spent(campaign: Campaign, in_round: int | None = None) -> int:

@@ -18,7 +18,7 @@ from annotation.building.neighbours import Neighbourhood
 from annotation.building.planning import PlannedScreen, Planner
 from annotation.building.prefilling import Prefiller
 from annotation.changes import campaign_changed
-from annotation.models import Campaign, Candidate, Item, Passage
+from annotation.models import Campaign, Candidate, Item, Passage, translations_on
 from annotation.screens import SEGMENTS_PER_QUERY, first_screen, neighbours_in, read_texts
 from annotation.seats import count_items, lock_work, recount_seats
 from annotation.skips import extend_distressing_skips
@@ -111,7 +111,7 @@ class Builder:
             stored = _stored_screens(passage__in=batch)
             for passage_id, plan in zip(stored, self._plan(list(stored.values())), strict=True):
                 new = [screen.layout for screen in plan if screen.is_new_work]
-                coming[passage_id or 0] = sum(map(budgeting.translations_on, new))
+                coming[passage_id or 0] = sum(map(translations_on, new))
         return coming
 
     def add_translations(self) -> None:

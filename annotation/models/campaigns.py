@@ -1,4 +1,6 @@
 import uuid
+from collections.abc import Mapping
+from typing import Any
 
 from django.db import models
 from django.utils import timezone
@@ -221,6 +223,15 @@ class Item(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["campaign", "kind"])]
+
+
+def made_as(kind: Item.Kind, path: str = "") -> models.Q:
+    """Match the items of this kind, withdrawn or not, in a query that reaches them by `path`."""
+    return models.Q(**{f"{path}kind": kind}) | models.Q(**{f"{path}former_kind": kind})
+
+
+def translations_on(layout: Mapping[str, Any]) -> int:
+    return len(layout.get("systems") or layout.get("texts") or ()) or 1
 
 
 class Candidate(models.Model):

@@ -5,7 +5,7 @@ from statistics import fmean, median
 from typing import Any
 
 from annotation.changes import ratings_version, seconds_to_read
-from annotation.models import Campaign, Item, Judgement
+from annotation.models import Campaign, Item, Judgement, made_as, translations_on
 from annotation.quality.comparing import (
     Copy,
     Peers,
@@ -61,11 +61,12 @@ def quality_of(campaign: Campaign) -> list[dict[str, Any]]:
 
 
 def _copies(campaign: Campaign) -> dict[int, Copy]:
-    items = campaign.items.filter(kind__in=[Item.Kind.CONTROL, Item.Kind.REPEAT])
     copies = {}
-    for item, kind, original, layout in items.values_list("id", "kind", "original", "layout"):
-        damaged = layout.get("altered_slot", 0) if kind == Item.Kind.CONTROL else None
-        copies[item] = Copy(original or 0, damaged, len(layout.get("systems", ())) or 1)
+    for kind in (Item.Kind.CONTROL, Item.Kind.REPEAT):
+        items = campaign.items.filter(made_as(kind))
+        for item, original, layout in items.values_list("id", "original", "layout"):
+            damaged = layout.get("altered_slot", 0) if kind == Item.Kind.CONTROL else None
+            copies[item] = Copy(original or 0, damaged, translations_on(layout))
     return copies
 
 
@@ -75,7 +76,7 @@ def _work(campaign: Campaign) -> tuple[Counter[int], Counter[int], dict[int, lis
     skipped: Counter[int] = Counter()
     times: dict[int, list[float]] = defaultdict(list)
     current = Judgement.objects.filter(judge__campaign=campaign, is_current=True)
-    practice = set(campaign.items.filter(kind=Item.Kind.PRACTICE).values_list("id", flat=True))
+    practice = set(campaign.items.filter(made_as(Item.Kind.PRACTICE)).values_list("id", flat=True))
     for judge, item, skip_reason, active_ms in current.values_list(
         "judge", "item", "skip_reason", "active_ms"
     ):

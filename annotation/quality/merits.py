@@ -9,7 +9,7 @@ from rapidfuzz.distance import Levenshtein
 
 from annotation.kinds.post_edit import PostEdit
 from annotation.kinds.registry import kind_of
-from annotation.models import Answer, Campaign, Criterion, Item
+from annotation.models import Answer, Campaign, Criterion, Item, made_as
 from annotation.screens import texts_of
 from ground.batching import batched
 from ground.columns import read_columns
@@ -34,7 +34,7 @@ def scaled_ratings_of(campaign: Campaign) -> list[ScaledRating]:
         answers = (
             Answer.objects.filter(criterion=criterion, judgement__is_current=True)
             .filter(not_applicable=False)
-            .exclude(judgement__item__kind=Item.Kind.PRACTICE)
+            .exclude(made_as(Item.Kind.PRACTICE, "judgement__item__"))
             .order_by("id")
         )
         values = dict(_values(criterion, answers))

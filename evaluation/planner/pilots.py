@@ -5,9 +5,8 @@ import math
 import numpy as np
 from django.db.models import QuerySet
 
-from annotation.building.budgeting import translations_on
 from annotation.kinds.registry import kind_of
-from annotation.models import Campaign, Criterion, Item, Judgement
+from annotation.models import Campaign, Criterion, Item, Judgement, translations_on
 from corpora.models import Dataset
 from evaluation.frames.loading import CAMPAIGN_FRAME
 from evaluation.stats.arrays import codes, joined

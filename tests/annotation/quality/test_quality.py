@@ -2,6 +2,7 @@ import pytest
 
 from annotation.campaigns.creating import create_campaign
 from annotation.campaigns.practice import add_practice_item
+from annotation.corrections.texts import correct
 from annotation.judges.inviting import invite_judge
 from annotation.judges.managing import set_excluded
 from annotation.quality.measuring import quality_of
@@ -9,6 +10,7 @@ from annotation.quality.tables import judges_table
 from annotation.ratings import counted_ratings
 from annotation.workspace.history import work_done
 from annotation.workspace.scripted import claim_items, rate_all, record
+from corpora.corrections import About, Change
 from tests.support.campaigns import lines, scoring, screen_of
 
 MAJOR = {"side": "translation", "start": 0, "end": 2, "severity": "major"}
@@ -81,3 +83,16 @@ def test_work_and_time_are_those_on_the_judges_own_receipt(dataset):
     assert [row[key] for key in measures] == ["J01", 1, 1, 1, 20]
     assert work_done(judge).items() >= {"rated": 1, "skipped": 1, "active_seconds": 60}.items()
     assert "U Ba" not in repr(row)
+
+
+@pytest.mark.parametrize("per_screen", [1, 2])
+def test_a_correction_turns_no_practice_control_or_repeat_into_other_work(dataset, per_screen):
+    design = {"control_share": 0.3, "repeat_share": 0.3, "systems_per_screen": per_screen}
+    campaign = create_campaign(dataset, "x", preset="da", judges_per_item=2, **design)
+    add_practice_item(campaign, dataset.segments.first().key, ["Bad."], text="Half is gone.")
+    scoring(campaign, lambda item: 80 if item.kind == "regular" else 10)
+    scoring(campaign, 60)
+    before = quality_of(campaign)
+    changes = [Change(each.id, About.SOURCE, "New.") for each in dataset.segments.all()]
+    correct(dataset, changes, by="me")
+    assert quality_of(campaign) == before
