@@ -4,7 +4,7 @@ import errno
 import socket
 import time
 from collections.abc import Callable, Iterable
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, nullcontext, suppress
 from copy import copy
 from typing import Any, ClassVar
 
@@ -107,6 +107,11 @@ class _Channel(HTTPChannel):
     def service(self) -> None:
         self.has_refused = isinstance(self.requests[0].error, _TooLarge)
         super().service()
+
+    def writable(self) -> bool:
+        """Wait for a thread that is sending. The loop would otherwise spin until it has done."""
+        with self.outbuf_lock if self.total_outbufs_len else nullcontext():
+            return bool(super().writable())
 
     def handle_close(self) -> None:
         if self.has_refused and self.socket:
