@@ -1,6 +1,5 @@
 """What the browser is sent for an item: texts and a random key, and nothing that tells its kind."""
 
-from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -17,33 +16,24 @@ from ground import sql
 PRACTICE = 0
 """Stands for a passage id, since practice items belong to none."""
 
-_ITEMS = f"""
-    SELECT {sql.columns_of(Item, "i")}, (
-        SELECT 1 FROM {THEIR_JUDGEMENT}
-    ) AS is_answered
-    FROM annotation_item i
+_UNANSWERED = f"""
+    SELECT {sql.columns_of(Item, "i")} FROM annotation_item i
+    WHERE (SELECT 1 FROM {THEIR_JUDGEMENT}) IS NULL
 """
 
 
 def unanswered_items(caller: Caller, passage_ids: Collection[int]) -> dict[int, list[Item]]:
     """By passage and in rating order, with any practice first."""
     query = f"""
-        {_ITEMS} WHERE i.campaign_id = %s AND i.kind = 'practice'
-        UNION ALL {_ITEMS} WHERE i.passage_id IN ({sql.marks(passage_ids)})
+        {_UNANSWERED} AND i.campaign_id = %s AND i.kind = 'practice'
+        UNION ALL {_UNANSWERED} AND i.passage_id IN ({sql.marks(passage_ids)})
     """
     judge_id = caller.judge_id
-    by_passage = defaultdict(list)
-    answered = set()
+    passages: dict[int, list[Item]] = {each: [] for each in (PRACTICE, *passage_ids)}
     for row in sql.rows(query, judge_id, caller.campaign_id, judge_id, *passage_ids):
-        item, is_answered = sql.instance(Item, row), row[-1]
-        by_passage[item.passage_id or PRACTICE].append(item)
-        if is_answered:
-            answered.add(item.pk)
-    # A passage is ordered whole, so that the order is the same after a break.
-    ordered = {PRACTICE: sorted(by_passage[PRACTICE], key=lambda item: item.pk)}
-    ordered |= {each: in_rating_order(by_passage[each], judge_id) for each in passage_ids}
-    left = {each: [i for i in items if i.pk not in answered] for each, items in ordered.items()}
-    return {passage_id: items for passage_id, items in left.items() if items}
+        item = sql.instance(Item, row)
+        passages[item.passage_id or PRACTICE].append(item)
+    return {each: in_rating_order(items, judge_id) for each, items in passages.items() if items}
 
 
 def screens_of(
