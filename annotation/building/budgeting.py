@@ -13,7 +13,7 @@ from annotation.building import sampling
 from annotation.building.sampling import Pick
 from annotation.building.spreading import spread_order, within_budget
 from annotation.changes import campaign_changed
-from annotation.models import Assignment, Campaign, Item, Judgement, translations_on
+from annotation.models import Assignment, Campaign, Item, Judgement, made_as, translations_on
 from annotation.seats import recount_seats, seats_wanted
 from corpora.models import Segment
 from ground.batching import batched
@@ -23,11 +23,14 @@ DEFAULT_OVERLAP = 0.2
 # A tag with more values, such as a date or an address, would only undo the spread over documents.
 MOST_VALUES_OF_A_TAG = 30
 
+NewPassage = tuple[list[int], bool]
+"""Its segments, and whether a second judge also rates them."""
+
 
 def spent(campaign: Campaign, in_round: int | None = None) -> int:
     """What the campaign's work will have cost once it is all rated."""
     items = campaign.items.all() if in_round is None else campaign.items.filter(round=in_round)
-    items = items.filter(Q(kind=Item.Kind.REGULAR) | Q(former_kind=Item.Kind.REGULAR))
+    items = items.filter(made_as(Item.Kind.REGULAR))
     # A rating that is no longer wanted, as of a text that was corrected, still took a judge's time.
     ratings = Judgement.objects.filter(item__in=items, is_current=True, skip_reason="")
     given = dict(ratings.values_list("item").annotate(Count("id")))
@@ -69,10 +72,7 @@ def choose_overlap(campaign: Campaign) -> None:
 
 def runs_to_come(campaign: Campaign, like: Campaign | None) -> list[list[Pick]]:
     """Order the segments that the campaign lacks: singly, or in runs of whole documents."""
-    if like:
-        picks = sorted(sampling.picks_of(sampling.segments_in(like)))
-    else:
-        picks = sorted(sampling.eligible_picks(campaign))
+    picks = sorted(sampling.eligible_picks(campaign, like))
     if campaign.samples_documents:
         picks = sampling.draw(picks, len(picks), campaign.seed, by_document=True)
     else:
@@ -101,7 +101,7 @@ def _strata(campaign: Campaign, picks: Sequence[Pick]) -> list[tuple[str, ...]]:
 
 def passages_within(
     campaign: Campaign, runs: Sequence[list[Pick]], costs: Sequence[int], allowance: int
-) -> list[tuple[list[int], bool]]:
+) -> list[NewPassage]:
     """Group the first runs that fit into passages, and say whether a second judge rates each.
 
     The passages keep the order of the runs, so a campaign that stops early is still well spread.
@@ -110,7 +110,7 @@ def passages_within(
     count, doubled = within_budget(costs, allowance // campaign.judges_per_item, overlap)
     if campaign.samples_documents:
         count = _without_a_cut_document(runs, count)
-    passages: list[tuple[list[int], bool]] = []
+    passages: list[NewPassage] = []
     filling: dict[bool, list[int]] = {}
     for index, run in enumerate(runs[:count]):
         is_doubled = index in doubled

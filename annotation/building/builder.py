@@ -13,6 +13,7 @@ from django.db import transaction
 from django.db.models import F, Max
 
 from annotation.building import budgeting, sampling
+from annotation.building.budgeting import NewPassage
 from annotation.building.controls import segments_with_controls
 from annotation.building.neighbours import Neighbourhood
 from annotation.building.planning import PlannedScreen, Planner
@@ -34,8 +35,7 @@ DONORS = 2000
 RUNS_PER_COSTING = 200
 
 StoredScreens = dict[int, list[PlannedScreen]]
-NewPassage = tuple[list[int], bool]
-"""Its segments, and whether a second judge also rates them."""
+Plans = dict[int | None, list[PlannedScreen]]
 T = TypeVar("T")
 
 
@@ -69,10 +69,7 @@ class Builder:
         if campaign.budget is not None:
             self._in_batches(self._passages_within(campaign.budget, like), self._add_passages)
             return
-        if like:
-            picks = sampling.lacking_from(campaign, sampling.picks_of(sampling.segments_in(like)))
-        else:
-            picks = sampling.available_picks(campaign)
+        picks = sampling.available_picks(campaign, like)
         if campaign.sample_size is not None and not like:
             wanted = campaign.sample_size - sampling.segments_in(campaign).count()
             picks = sampling.draw(
@@ -108,8 +105,7 @@ class Builder:
         coming: Counter[int] = Counter()
         passage_ids = self.campaign.passages.values_list("id", flat=True)
         for batch in batched(passage_ids, self.passages_per_batch):
-            stored = _stored_screens(passage__in=batch)
-            for passage_id, plan in zip(stored, self._plan(list(stored.values())), strict=True):
+            for passage_id, plan in self._plan_old(_stored_screens(passage__in=batch)).items():
                 new = [screen.layout for screen in plan if screen.is_new_work]
                 coming[passage_id or 0] = sum(map(translations_on, new))
         return coming
@@ -138,7 +134,7 @@ class Builder:
             old.setdefault(passage_id, {})[segment_id] = stored.get(segment_id, [])
         if unshown := old.pop(None, None):
             self._write_new_passages(self._plan([unshown]))
-        self._store(dict(zip(old, self._plan(list(old.values())), strict=True)))
+        self._store(self._plan_old(old))
         extend_distressing_skips(self.campaign, list(passage_ids))
 
     def _add_passages(self, passages: Sequence[NewPassage]) -> None:
@@ -150,10 +146,17 @@ class Builder:
             self._write_new_passages(plans, {n for n, (_, twice) in enumerate(passages) if twice})
 
     def _fill_passages(self, passage_ids: Sequence[int]) -> None:
-        stored = _stored_screens(passage__in=passage_ids)
-        plans = dict(zip(stored, self._plan(list(stored.values())), strict=True))
-        if any(plans.values()):
-            self._store_in_old_passages(plans)
+        plans = self._plan_old(_stored_screens(passage__in=passage_ids))
+        if not any(plans.values()):
+            return
+        grown = [passage for passage, plan in plans.items() if passage and _has_new_work(plan)]
+        segment_ids = {screen.segment_id for plan in plans.values() for screen in plan}
+        with transaction.atomic():
+            lock_work(self.campaign)
+            self._lock_and_check_unchanged()
+            self._store(plans)
+            extend_distressing_skips(self.campaign, segment_ids)
+            recount_seats(self.campaign, grown)
 
     def _screens_on(self, segment_ids: Collection[int]) -> StoredScreens:
         # The query names only the segments, so that it never scans the whole campaign.
@@ -187,6 +190,9 @@ class Builder:
         if self.prefiller:
             self.prefiller.fill([screen for plan in plans for screen in plan], planner.texts)
         return plans
+
+    def _plan_old(self, passages: Mapping[int | None, StoredScreens]) -> Plans:
+        return dict(zip(passages, self._plan(list(passages.values())), strict=True))
 
     def _plan_translating(self, passages: Sequence[StoredScreens]) -> list[list[PlannedScreen]]:
         """Each segment gets one empty screen, and `annotation.translating` adds the later ones."""
@@ -259,16 +265,6 @@ class Builder:
         passage_ids = [passage.id for passage in passages]
         self._store({None: unshown, **dict(zip(passage_ids, work, strict=True))})
 
-    @transaction.atomic
-    def _store_in_old_passages(self, plans: dict[int | None, list[PlannedScreen]]) -> None:
-        lock_work(self.campaign)
-        self._lock_and_check_unchanged()
-        grown = [passage for passage, plan in plans.items() if passage and _has_new_work(plan)]
-        segment_ids = {screen.segment_id for plan in plans.values() for screen in plan}
-        self._store(plans)
-        extend_distressing_skips(self.campaign, segment_ids)
-        recount_seats(self.campaign, grown)
-
     def _lock_and_check_unchanged(self) -> None:
         """A batch is planned without locks, so it is stored only if its inputs still hold."""
         campaign = self.campaign
@@ -282,7 +278,7 @@ class Builder:
             raise _TextsCorrected
         campaign.batches_built += 1
 
-    def _store(self, plans: dict[int | None, list[PlannedScreen]]) -> None:
+    def _store(self, plans: Plans) -> None:
         placed = [(passage, screen) for passage, screens in plans.items() for screen in screens]
         new = [(passage, screen) for passage, screen in placed if screen.item_id is None]
 

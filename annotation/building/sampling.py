@@ -38,11 +38,13 @@ def _rated(campaign: Campaign) -> QuerySet[Item]:
     return campaign.items.filter(kind=Item.Kind.REGULAR)
 
 
-def available_picks(campaign: Campaign) -> list[Pick]:
-    return lacking_from(campaign, eligible_picks(campaign))
+def available_picks(campaign: Campaign, like: Campaign | None = None) -> list[Pick]:
+    return lacking_from(campaign, eligible_picks(campaign, like))
 
 
-def eligible_picks(campaign: Campaign) -> list[Pick]:
+def eligible_picks(campaign: Campaign, like: Campaign | None = None) -> list[Pick]:
+    if like:
+        return picks_of(segments_in(like))
     system_ids = campaign.systems.values_list("id", flat=True)
     return translated_by(campaign.dataset_id, system_ids, campaign.sample_tag)
 

@@ -148,14 +148,15 @@ def build_or_discard(campaign: Campaign, like: Campaign | None = None) -> None:
     try:
         build_campaign(campaign, like)
     except InputError:
-        blind = list(campaign.systems.filter(kind=System.Kind.REFERENCE))
-        campaign.delete()
-        discard_unused(blind)
+        discard(campaign)
         raise
 
 
-def discard_unused(blind_references: Iterable[System]) -> None:
-    for system in blind_references:
+def discard(campaign: Campaign) -> None:
+    """Delete it, with the blind references that nothing else uses."""
+    blind = list(campaign.systems.filter(kind=System.Kind.REFERENCE))
+    campaign.delete()
+    for system in blind:
         if not system.campaigns.exists() and not system.candidates.exists():
             system.delete()
 

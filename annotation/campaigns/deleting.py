@@ -3,12 +3,11 @@
 from django.db import transaction
 from django.db.models import QuerySet
 
-from annotation.campaigns.creating import discard_unused
+from annotation.campaigns.creating import discard
 from annotation.changes import campaign_changed
 from annotation.models import Campaign, Judgement
 from annotation.seats import lock_work
 from corpora.changes import dataset_changed
-from corpora.models import System
 from ground.bulk import delete_in_batches
 from ground.errors import InputError
 from ground.jobs.models import Job
@@ -56,16 +55,13 @@ def finish_deleting(campaign: Campaign) -> None:
 
     for rows in (judgements_of(campaign), campaign.items.all(), campaign.passages.all()):
         delete_in_batches(rows, count)
-    blind = list(campaign.systems.filter(kind=System.Kind.REFERENCE))
     jobs_about(campaign).delete()
     dataset = campaign.dataset
     campaign_changed(campaign)
-    campaign.delete()
+    discard(campaign)
     if not dataset.has_text and not dataset.campaigns.exists():
         dataset_changed(dataset, start_jobs=False)
         dataset.delete()
-    else:
-        discard_unused(blind)
 
 
 def _rows_in(campaign: Campaign) -> int:
