@@ -6,7 +6,7 @@ from django import forms
 from annotation.building.blind_reference import reference_labels
 from annotation.campaigns import serializers
 from annotation.fields import BURMESE_HELP, paragraph
-from annotation.kinds.scale import Scale
+from annotation.kinds.registry import scales_of
 from annotation.models import Campaign
 from annotation.prefilling.sources import sources_of
 from annotation.rubrics.wording import CAMPAIGN_TEXTS
@@ -140,7 +140,7 @@ class PracticeForm(InputsForm):
             self.fields["translation"].label = "Translations"
             most = campaign.systems_per_screen
             self.fields["translation"].help_text = f"Up to {most}, one on each line."
-        self.scales = list(campaign.criteria.filter(kind=Scale.name))
+        self.scales = scales_of(campaign)
         for scale in self.scales:
             self.fields[f"expected_{scale.id}"] = forms.RegexField(
                 SCORE_RANGE,

@@ -6,7 +6,7 @@ from typing import Any
 from django.db import transaction
 
 from annotation.building.neighbours import Neighbourhood
-from annotation.kinds.scale import Scale
+from annotation.kinds.registry import scales_of
 from annotation.limits import refuse_if_imported
 from annotation.models import Campaign, Item
 from annotation.rubrics.wording import as_typed
@@ -86,7 +86,7 @@ def _check_translations(campaign: Campaign, translations: Sequence[str]) -> None
 
 
 def _check_expected(campaign: Campaign, expected: Mapping[str, Sequence[float]]) -> None:
-    scales = {each.key: each for each in campaign.criteria.filter(kind=Scale.name)}
+    scales = {each.key: each for each in scales_of(campaign)}
     for key, (low, high) in expected.items():
         if key not in scales:
             raise InputError(f"The rubric has no scale “{key}”.")

@@ -6,7 +6,7 @@ rated whole, so new judges are asked only for the ratings that are still wanted.
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from random import Random
 
@@ -23,8 +23,7 @@ from annotation.corrections.texts import lock_campaigns
 from annotation.formats.exported import EDITS
 from annotation.kinds import mqm
 from annotation.kinds.post_edit import PostEdit
-from annotation.kinds.rank import Rank
-from annotation.kinds.registry import kind_of
+from annotation.kinds.registry import kind_of, scales_of
 from annotation.kinds.scale import WIDEST_SCALE, Scale
 from annotation.limits import MOST_PER_SCREEN, check_and_save
 from annotation.models import (
@@ -45,7 +44,7 @@ from ground.batching import batched
 from ground.errors import InputError
 from ground.jobs.models import Job
 from ground.jobs.queue import enqueue
-from ground.jobs.running import Run
+from ground.jobs.running import Run, report_progress
 
 PASSAGES_PER_BATCH = 25
 Scales = Mapping[str, Sequence[int]]
@@ -54,7 +53,7 @@ Scales = Mapping[str, Sequence[int]]
 def scales_to_settle(campaign: Campaign) -> dict[Criterion, tuple[int, int]]:
     """The scales whose ends the file did not give, each with the range of its ratings."""
     found = {}
-    for criterion in campaign.criteria.filter(kind=Scale.name).exclude(key=EDITS):
+    for criterion in (each for each in scales_of(campaign) if each.key != EDITS):
         low, high = criterion.minimum, criterion.maximum
         if low is None or high is None or low % 1 or high % 1 or low == high:
             answers = criterion.answers.filter(judgement__is_current=True)
@@ -79,14 +78,14 @@ def carry_on(campaign: Campaign, judges_per_item: int, scales: Scales) -> Job | 
         if campaign.items.count() > growing.MOST_TRANSLATIONS_AT_ONCE:
             title, params = f"Opening {campaign.name}", {"campaign": campaign.id}
             return enqueue("carry-on", campaign.project, title=title, about=campaign, params=params)
-        _build(campaign, lambda done, total: None)
+        _build(campaign)
     return None
 
 
 def run_carrying_on(run: Run) -> str:
     preparing = run.job.project.campaigns.filter(state=Campaign.State.PREPARING)
     if campaign := preparing.filter(id=run.params["campaign"]).first():
-        _build(campaign, lambda done, total: run.progress(done=done, total=total))
+        _build(campaign)
     return "The campaign is open."
 
 
@@ -120,11 +119,11 @@ def _check(campaign: Campaign) -> None:
             )
     if campaign.criteria.filter(key=EDITS, kind=Scale.name).exists():
         raise InputError("Only edit rates were imported. Start a post-editing campaign instead.")
-    kinds = set(campaign.criteria.values_list("kind", flat=True))
+    ranks = [kind_of(criterion).is_ranking for criterion in campaign.criteria.all()]
     slots = candidates.values("item").annotate(n=Count("slot", distinct=True), last=Max("slot"))
-    is_ranking = kinds == {Rank.name}
+    is_ranking = any(ranks)
     odd = (row["last"] != (row["n"] - 1 if is_ranking else 0) for row in slots.iterator())
-    if (Rank.name in kinds and not is_ranking) or any(odd):
+    if (is_ranking and not all(ranks)) or any(odd):
         raise InputError(
             "Daing cannot show these screens as the imported judges saw them. "
             "Start a new campaign on the same segments instead."
@@ -161,7 +160,7 @@ def _word_for_judges(campaign: Campaign) -> None:
 
 
 def _question(criterion: Criterion) -> tuple[object, ...]:
-    if not (kind_of(criterion).is_scale and kind_of(criterion).has_typed_score):
+    if not kind_of(criterion).is_typed_scale:
         return criterion.key, criterion.kind
     how = criterion.lower_is_better, criterion.is_nominal
     return criterion.key, criterion.minimum, criterion.maximum, *how
@@ -181,12 +180,12 @@ def _take_wording(criterion: Criterion, model: Criterion) -> None:
         criterion.weights.pop(severity, None)
 
 
-def _build(campaign: Campaign, progress: Callable[[int, int], None]) -> None:
+def _build(campaign: Campaign) -> None:
     """It skips what is done, so an interrupted job can be run again."""
     passages = _plan_passages(campaign)
     neighbourhood = Neighbourhood(campaign.context_size, dataset_id=campaign.dataset_id)
     for number, batch in enumerate(batched(passages, PASSAGES_PER_BATCH)):
-        progress(number * PASSAGES_PER_BATCH, len(passages))
+        report_progress(done=number * PASSAGES_PER_BATCH, total=len(passages))
         _store_passages(campaign, batch, neighbourhood)
     preparing = Campaign.objects.filter(id=campaign.id, state=Campaign.State.PREPARING)
     preparing.update(state=Campaign.State.OPEN)

@@ -108,6 +108,11 @@ class Kind:
     adjacent_within: float | None = None
 
     @property
+    def is_typed_scale(self) -> bool:
+        """The judge gives a point of the criterion's own scale."""
+        return self.is_scale and self.has_typed_score
+
+    @property
     def is_aside(self) -> bool:
         """Beside a scale, its score is given only when it is asked for."""
         return False

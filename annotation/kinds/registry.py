@@ -10,7 +10,7 @@ from annotation.kinds.roles import Roles
 from annotation.kinds.scale import Scale
 from annotation.kinds.spans import Spans
 from annotation.kinds.translation import OwnTranslation
-from annotation.models import Criterion
+from annotation.models import Campaign, Criterion
 
 KINDS: dict[str, type[Kind]] = {
     kind.name: kind for kind in (Scale, Spans, Rank, Choice, PostEdit, OwnTranslation, Roles)
@@ -27,3 +27,7 @@ def main_scores(criteria: Iterable[Criterion]) -> list[Criterion]:
     kinds = [kind for kind in map(kind_of, criteria) if kind.has_score]
     has_scale = any(kind.is_scale for kind in kinds)
     return [kind.criterion for kind in kinds if not (has_scale and kind.is_aside)]
+
+
+def scales_of(campaign: Campaign) -> list[Criterion]:
+    return [each for each in campaign.criteria.all() if kind_of(each).is_typed_scale]

@@ -15,6 +15,7 @@ from django.db import transaction
 from django.utils import timezone, translation
 
 from annotation.formats.scores import NOT_APPLICABLE, NOT_RATED, number_in
+from annotation.kinds.registry import scales_of
 from annotation.models import Campaign, Criterion, Judge, Judgement, SheetEntry
 from annotation.offline import sheet_layout as layout
 from annotation.offline.outcome import Outcome, Problem
@@ -85,7 +86,7 @@ class _Version(NamedTuple):
 
 
 def take_sheet(campaign: Campaign, file: InputFile) -> Outcome:
-    scales = layout.scales_of(campaign)
+    scales = scales_of(campaign)
     outcome = Outcome(file.name)
     by_code: dict[str, list[_Row]] = defaultdict(list)
     for row in _rows_in(file, scales):
@@ -126,7 +127,7 @@ def take_sheet(campaign: Campaign, file: InputFile) -> Outcome:
 
 
 def _rows_in(file: InputFile, scales: list[Criterion]) -> list[_Row]:
-    tags = [*_NEEDED, *_OPTIONAL, *map(layout.tag_of, scales)]
+    tags = [*_NEEDED, *_OPTIONAL, *(layout.tag_of(scale.key) for scale in scales)]
 
     def tag_in(header: str) -> str | None:
         return next((tag for tag in tags if header.casefold().endswith(tag.casefold())), None)
@@ -222,7 +223,7 @@ def _visible(text: str) -> str:
 
 
 def _answer(row: _Row, scale: Criterion) -> dict[str, Any] | None:
-    cell = row.typed.get(layout.tag_of(scale))
+    cell = row.typed.get(layout.tag_of(scale.key))
     if cell is None:
         if scale.is_required:
             raise row.error(f"“{scale.name}” has no score.")

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from annotation.campaigns.practice import feedback_for, practice_items
 from annotation.judges.messages import language_for
+from annotation.kinds.registry import scales_of
 from annotation.models import Item, Judge, Judgement, SheetEntry
 from annotation.offline import sheet_layout as layout
 from annotation.offline.reserving import USUAL_DAYS, reserve_work
@@ -58,7 +59,7 @@ def rating_sheet(judge: Judge, screens: int | None = None, days: int = USUAL_DAY
         raise InputError(reason)
     with translation.override(language_for(judge)):
         words = briefing(judge)
-        words["scales"] = list(map(worded, layout.scales_of(judge.campaign)))
+        words["scales"] = list(map(worded, scales_of(judge.campaign)))
         items = reserve_work(judge, screens, days).items
         entries = _entries(judge, items, words)
         file = io.BytesIO()
@@ -70,7 +71,7 @@ def rating_sheet(judge: Judge, screens: int | None = None, days: int = USUAL_DAY
                 book.add_worksheet(_("Instructions")), styles, judge, words
             )
             rows = list(_rows(judge, items, entries, len(words["scales"])))
-            _write_ratings(book.add_worksheet(_("Ratings")), styles, rows, judge, words, reasons)
+            _write_ratings(book.add_worksheet(_("Ratings")), styles, rows, words, reasons)
     file.seek(0)
     name = f"daing-{judge.campaign_id}-{judge.pseudonym}.xlsx"
     return FileResponse(file, as_attachment=True, filename=name)
@@ -115,16 +116,15 @@ def _rows(
 
 
 def _write_ratings(
-    sheet: Any, styles: Words, rows: list[list[Any]], judge: Judge, words: Words, reasons: str
+    sheet: Any, styles: Words, rows: list[list[Any]], words: Words, reasons: str
 ) -> None:
-    scales = zip(layout.scales_of(judge.campaign), words["scales"], strict=True)
     columns = [
         _Column("#", 6, "number"),
         _Column(f"{_('Original')}\n{layout.SOURCE}", 42, "text"),
         _Column(f"{_('Translation')}\n{layout.TRANSLATION}", 42, "text"),
         *(
-            _Column(f"{_title(scale)}\n{layout.tag_of(criterion)}", 15, "score", _valid(scale))
-            for criterion, scale in scales
+            _Column(f"{_title(scale)}\n{layout.tag_of(scale['key'])}", 15, "score", _valid(scale))
+            for scale in words["scales"]
         ),
         _Column(
             f"{_('Skip')}\n{layout.SKIP}", 14, "typed", {"validate": "list", "source": reasons}
@@ -232,7 +232,7 @@ def _sections(judge: Judge, words: Words) -> Iterator[list[str]]:
 def _examples(judge: Judge, words: Words) -> Iterator[list[str]]:
     """A sheet cannot give feedback, so practice items are shown with their answers."""
     items = practice_items(judge.campaign)
-    screens = texts_of(items) if items else {}
+    screens = texts_of(items)
     for item in items:
         feedback, screen = feedback_for(item), screens[item.pk]
         expected = [
