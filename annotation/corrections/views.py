@@ -43,10 +43,8 @@ def correct_text(request: HttpRequest, segment: Segment) -> HttpResponse:
     dataset, about = segment.dataset, request.GET.get("about", About.SOURCE)
     if about not in TEXTS:
         raise Http404
-    system_id, name = (
-        whole_number(request.GET.get("system", "")) or None,
-        request.GET.get("name", ""),
-    )
+    system_id = whole_number(request.GET.get("system", "")) or None
+    name = request.GET.get("name", "")
     place = segment.pk, about, system_id, name
     stored = stored_value(segment, place)
     back = _back(request, reverse("segment", args=[segment.pk]))

@@ -78,11 +78,8 @@ class Roles(Kind):
         spans: dict[object, Row] = {}
         event = None
         for filler in sent or ():
-            role, verdict, place = (
-                filler["role"],
-                filler["verdict"],
-                (filler["start"], filler["end"]),
-            )
+            role, verdict = filler["role"], filler["verdict"]
+            place = filler["start"], filler["end"]
             if role not in self.role_names:
                 raise self.refusal(f"takes only these roles: {', '.join(self.role_names)}")
             if role == EVENT and verdict != ADDED:

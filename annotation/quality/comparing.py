@@ -27,12 +27,16 @@ class Peers(NamedTuple):
     correlation: float | None
 
 
-def drops_on_controls(
+def against_themselves(
     ratings: Sequence[ScaledRating], copies: Mapping[int, Copy]
-) -> dict[int, list[float]]:
-    """For each judge and control, give how much lower the damaged text was rated."""
+) -> tuple[dict[int, list[float]], dict[int, list[float]]]:
+    """Give each judge's drops on controls, and their gaps on repeats.
+
+    A drop is how much lower the damaged text was rated, and a gap how far apart two ratings were.
+    """
     merits = {rating[:4]: rating.merit for rating in ratings}
     drops: dict[tuple[int, int], list[float]] = defaultdict(list)
+    gaps: dict[tuple[int, int], list[float]] = defaultdict(list)
     for judge, item, slot, criterion, merit in ratings:
         copy = copies.get(item)
         if copy and copy.damaged_slot == slot:
@@ -40,22 +44,11 @@ def drops_on_controls(
             intact = (item, (slot + 1) % copy.slots) if copy.slots > 1 else (copy.original, 0)
             if (intact_merit := merits.get((judge, *intact, criterion))) is not None:
                 drops[judge, item].append(intact_merit - merit)
-    return _means_by_judge(drops)
-
-
-def gaps_on_repeats(
-    ratings: Sequence[ScaledRating], copies: Mapping[int, Copy]
-) -> dict[int, list[float]]:
-    """For each judge and repeat, give how far apart their two ratings were."""
-    merits = {rating[:4]: rating.merit for rating in ratings}
-    gaps: dict[tuple[int, int], list[float]] = defaultdict(list)
-    for judge, item, slot, criterion, merit in ratings:
-        copy = copies.get(item)
-        if copy and copy.damaged_slot is None:
+        elif copy and copy.damaged_slot is None:
             first = merits.get((judge, copy.original, slot, criterion))
             if first is not None:
                 gaps[judge, item].append(abs(first - merit))
-    return _means_by_judge(gaps)
+    return _means_by_judge(drops), _means_by_judge(gaps)
 
 
 def against_peers(ratings: Sequence[ScaledRating], excluded: Collection[int]) -> dict[int, Peers]:

@@ -6,13 +6,7 @@ from typing import Any
 
 from annotation.changes import ratings_version, seconds_to_read
 from annotation.models import Campaign, Item, Judgement, made_as, translations_on
-from annotation.quality.comparing import (
-    Copy,
-    Peers,
-    against_peers,
-    drops_on_controls,
-    gaps_on_repeats,
-)
+from annotation.quality.comparing import Copy, Peers, against_peers, against_themselves
 from annotation.quality.control_test import control_test
 from annotation.quality.merits import scaled_ratings_of
 from ground.derived.store import Derived
@@ -25,8 +19,7 @@ def quality_of(campaign: Campaign) -> list[dict[str, Any]]:
     judges = list(campaign.judges.order_by("id"))
     ratings = scaled_ratings_of(campaign)
     copies = _copies(campaign)
-    drops = drops_on_controls(ratings, copies)
-    gaps = gaps_on_repeats(ratings, copies)
+    drops, gaps = against_themselves(ratings, copies)
     peers = against_peers(
         [rating for rating in ratings if rating.item not in copies],
         {judge.id for judge in judges if judge.is_excluded},

@@ -149,16 +149,14 @@ PRESETS = {
         ),
         (
             {
+                **_ERROR_SPANS,
                 "key": "mqm",
-                "kind": Spans.name,
-                "name": gettext_noop("Errors"),
                 "guidance": gettext_noop(
                     "Minor: it could be better. Major: the meaning is changed or hard to "
                     "understand. Neutral: only a matter of taste."
                 ),
                 "options": _options(mqm.CATEGORIES),
                 "weights": mqm.DEFAULT_WEIGHTS,
-                "lower_is_better": True,
             },
         ),
     ),

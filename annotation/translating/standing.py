@@ -11,7 +11,7 @@ from django.db.models import QuerySet, TextChoices
 
 from annotation.drafts import Loop
 from annotation.kinds.registry import kind_of
-from annotation.models import Answer, Campaign, Draft, Item, Judge
+from annotation.models import Answer, Campaign, Draft, Item, Judge, made_as
 from annotation.ratings import counted_answers
 from corpora.models import Segment
 from ground.batching import batched
@@ -98,7 +98,7 @@ def standings(campaign: Campaign, segment_ids: Collection[int] | None = None) ->
     if not campaign.is_translating:
         return
     loop = Loop(**campaign.loop)
-    work = campaign.items.exclude(kind=Item.Kind.PRACTICE).exclude(former_kind=Item.Kind.PRACTICE)
+    work = campaign.items.exclude(made_as(Item.Kind.PRACTICE))
     if segment_ids is not None:
         work = work.filter(segment__in=segment_ids)
     segments = Segment.in_use.filter(id__in=work.values("segment")).order_by("position")

@@ -7,7 +7,7 @@ from django.db.models import Count, Max, Prefetch, Q, QuerySet, Sum
 
 from annotation.kinds.base import Given
 from annotation.kinds.registry import kind_of
-from annotation.models import Answer, Campaign, Item, Judge, Judgement, Span
+from annotation.models import Answer, Campaign, Item, Judge, Judgement, Span, made_as
 from annotation.workspace.answers import rubric_version
 from annotation.workspace.screens import screens_of
 from corpora.models import Reference, System
@@ -19,7 +19,7 @@ class TooEarly(Exception):
 
 def work_done(judge: Judge) -> dict[str, Any]:
     """Controls and repeats are work like any other, and leaving them out would reveal them."""
-    is_real = ~Q(item__kind=Item.Kind.PRACTICE) & ~Q(item__former_kind=Item.Kind.PRACTICE)
+    is_real = ~made_as(Item.Kind.PRACTICE, "item__")
     totals = _current(judge).aggregate(
         rated=Count("pk", filter=is_real & Q(skip_reason="")),
         skipped=Count("pk", filter=is_real & ~Q(skip_reason="")),

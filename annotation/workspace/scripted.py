@@ -5,7 +5,7 @@ from typing import Any
 from uuid import uuid4
 
 from annotation.kinds.registry import kind_of
-from annotation.models import Criterion, Item, Judge, Judgement
+from annotation.models import Criterion, Item, Judge, Judgement, translations_on
 from annotation.workspace.messages import MAX_JUDGEMENTS
 from annotation.workspace.syncing import sync
 from ground.errors import InputError
@@ -61,7 +61,7 @@ def _send(judge: Judge, judgements: list[dict[str, Any]]) -> None:
 def _message(item: Item, values: Values, criteria: Sequence[Criterion]) -> dict[str, Any]:
     kinds = {criterion.key: kind_of(criterion) for criterion in criteria}
     answers: list[dict[str, Any]] = []
-    slots = len(item.layout.get("systems") or item.layout.get("texts") or [""])
+    slots = translations_on(item.layout)
     for key, value in values.items():
         is_by_slot = kinds[key].is_ranking or (slots > 1 and isinstance(value, tuple))
         for slot, own in enumerate(value if is_by_slot else [value] * slots):
