@@ -96,10 +96,7 @@ def add_systems(
             if not system.translations.filter(segment__in=segments_in(campaign)).exists():
                 raise InputError(f"{system.name} has translated none of this campaign’s segments.")
         given_up = _make_room(campaign, set(campaign.systems.all()) - earlier)
-    if _is_quick(campaign):
-        outcome = Outcome(fill_in_translations(campaign))
-    else:
-        outcome = _queue(campaign, "translations", "Adding translations to")
+    outcome = _add(campaign, "translations")
     note = f" Segments given up to stay within the budget: {given_up:,}." if given_up else ""
     return outcome._replace(message=outcome.message + note)
 
@@ -122,12 +119,8 @@ def _make_room(campaign: Campaign, added: Collection[System]) -> int:
 def spend_budget(campaign: Campaign) -> None:
     """Add the segments that fit after a change of settings. Rounds see to that by themselves."""
     is_running = campaign.state in CHOSEN_STATES
-    if campaign.budget is None or campaign.aim == Campaign.Aim.BEST or not is_running:
-        return
-    if _is_quick(campaign):
-        fill_in_segments(campaign)
-    else:
-        _queue(campaign, "segments", "Adding segments to")
+    if campaign.budget is not None and campaign.aim == Campaign.Aim.ORDER and is_running:
+        _add(campaign, "segments")
 
 
 def add_segments(campaign: Campaign, total: int | None) -> Outcome:
@@ -138,9 +131,7 @@ def add_segments(campaign: Campaign, total: int | None) -> Outcome:
         raise InputError(f"It has {held:,} segments already, and none can be taken out.")
     campaign.sample_size = total
     check_and_save(campaign, "sample_size")
-    if _is_quick(campaign):
-        return Outcome(fill_in_segments(campaign))
-    return _queue(campaign, "segments", "Adding segments to")
+    return _add(campaign, "segments")
 
 
 def fill_in_translations(campaign: Campaign) -> str:
@@ -170,6 +161,15 @@ def fill_in_segments(campaign: Campaign) -> str:
     if not added:
         return "No segment was added. Only those that all of its systems have translated can be."
     return f"Segments added: {added:,}."
+
+
+ADDITIONS = {"translations": fill_in_translations, "segments": fill_in_segments}
+
+
+def _add(campaign: Campaign, what: str) -> Outcome:
+    if _is_quick(campaign):
+        return Outcome(ADDITIONS[what](campaign))
+    return _queue(campaign, what, f"Adding {what} to")
 
 
 def _build(campaign: Campaign, like: Campaign | None) -> None:

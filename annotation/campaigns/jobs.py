@@ -10,10 +10,8 @@ def run_build(run: Run) -> str:
     campaign = run.job.project.campaigns.filter(id=run.params["campaign"]).first()
     if campaign is None or campaign.state == Campaign.State.DELETING:
         return "The campaign was deleted."
-    if run.params["step"] == "translations":
-        return growing.fill_in_translations(campaign)
-    if run.params["step"] == "segments":
-        return growing.fill_in_segments(campaign)
+    if add := growing.ADDITIONS.get(run.params["step"]):
+        return add(campaign)
     like = run.job.project.campaigns.filter(id=run.params["like"]).first()
     if run.params["like"] and like is None:
         raise InputError("The campaign whose segments it was to take has been deleted.")
