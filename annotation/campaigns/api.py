@@ -97,7 +97,7 @@ def clone(campaign: Campaign, given: Given) -> Campaign:
 
 @endpoint("POST", "campaigns/{campaign_id}/systems/", "api-campaign-systems")
 @operation(request=shapes.CampaignSystemsSerializer, responses=shapes.AddedWorkSerializer)
-def add_systems(campaign: Campaign, given: Given) -> growing.Outcome:
+def add_systems(campaign: Campaign, given: Given) -> growing.AddedWork:
     """Add systems, and any translations that the present ones have gained."""
     systems = systems_by_id(campaign.dataset, given.pop("systems", []))
     return growing.add_systems(campaign, systems, **given)
@@ -105,7 +105,7 @@ def add_systems(campaign: Campaign, given: Given) -> growing.Outcome:
 
 @endpoint("POST", "campaigns/{campaign_id}/segments/", "api-campaign-segments")
 @operation(request=shapes.CampaignSegmentsSerializer, responses=shapes.AddedWorkSerializer)
-def add_segments(campaign: Campaign, given: Given) -> growing.Outcome:
+def add_segments(campaign: Campaign, given: Given) -> growing.AddedWork:
     return growing.add_segments(campaign, given.get("sample_size"))
 
 

@@ -38,7 +38,7 @@ CLONED_FIELDS = (
 )
 
 
-class Outcome(NamedTuple):
+class AddedWork(NamedTuple):
     message: str
     job: Job | None = None
 
@@ -81,7 +81,7 @@ def add_systems(
     systems: Sequence[System],
     reference_as_system: Labels = False,
     budget: int | None = None,
-) -> Outcome:
+) -> AddedWork:
     """With no new system, this adds the translations that have arrived for the present ones.
 
     Where there is a budget, which may be raised here, the last passages make room for them.
@@ -123,7 +123,7 @@ def spend_budget(campaign: Campaign) -> None:
         _add(campaign, "segments")
 
 
-def add_segments(campaign: Campaign, total: int | None) -> Outcome:
+def add_segments(campaign: Campaign, total: int | None) -> AddedWork:
     """Grow to `total` segments, or to all. A repeated request adds nothing more."""
     _check_can_grow(campaign)
     held = segments_in(campaign).count()
@@ -166,9 +166,9 @@ def fill_in_segments(campaign: Campaign) -> str:
 ADDITIONS = {"translations": fill_in_translations, "segments": fill_in_segments}
 
 
-def _add(campaign: Campaign, what: str) -> Outcome:
+def _add(campaign: Campaign, what: str) -> AddedWork:
     if _is_quick(campaign):
-        return Outcome(ADDITIONS[what](campaign))
+        return AddedWork(ADDITIONS[what](campaign))
     return _queue(campaign, what, f"Adding {what} to")
 
 
@@ -186,7 +186,7 @@ def _is_quick(campaign: Campaign) -> bool:
     return translations <= MOST_TRANSLATIONS_AT_ONCE and segments <= MOST_SEGMENTS_SAMPLED_AT_ONCE
 
 
-def _queue(campaign: Campaign, step: str, doing: str, **params: Any) -> Outcome:
+def _queue(campaign: Campaign, step: str, doing: str, **params: Any) -> AddedWork:
     job = enqueue(
         "build-campaign",
         campaign.project,
@@ -195,7 +195,7 @@ def _queue(campaign: Campaign, step: str, doing: str, **params: Any) -> Outcome:
         params={"campaign": campaign.id, "step": step, **params},
         once=True,
     )
-    return Outcome("The work is being added. Judges can carry on meanwhile.", job)
+    return AddedWork("The work is being added. Judges can carry on meanwhile.", job)
 
 
 def _check_can_grow(campaign: Campaign, *, or_closed: bool = False) -> None:

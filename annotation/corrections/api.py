@@ -8,7 +8,7 @@ from rest_framework.views import APIView
 
 from annotation.campaigns.serializers import CampaignSerializer
 from annotation.corrections import carrying_on, scores, segments, zawgyi
-from annotation.corrections.history import Step, history_of, newest_first, step_of
+from annotation.corrections.history import HistoryStep, history_of, newest_first, step_of
 from annotation.corrections.inputs import (
     CarryOnSerializer,
     ConfirmationSerializer,
@@ -60,7 +60,7 @@ class ConversionSerializer(serializers.Serializer[Any]):
 
 @endpoint("GET", "datasets/{dataset_id}/corrections/", "api-corrections")
 @operation(responses=StepSerializer(many=True))
-def dataset_corrections(dataset: Dataset, page: Pager) -> list[Step]:
+def dataset_corrections(dataset: Dataset, page: Pager) -> list[HistoryStep]:
     """Every correction of the dataset’s segments, newest first."""
     return [step_of(row) for row in page(newest_first(dataset.corrections.all()))]
 
@@ -68,7 +68,7 @@ def dataset_corrections(dataset: Dataset, page: Pager) -> list[Step]:
 @resource("segments/{segment_id}/corrections/", "api-segment-corrections")
 class SegmentCorrections(APIView):
     @operation(responses=StepSerializer(many=True))
-    def get(self, segment: Segment) -> list[Step]:
+    def get(self, segment: Segment) -> list[HistoryStep]:
         """The history of a segment and its imported scores, newest first."""
         return history_of(segment)
 

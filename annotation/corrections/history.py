@@ -15,7 +15,7 @@ SCORE = "score"
 
 
 @dataclass(frozen=True)
-class Step:
+class HistoryStep:
     about: str
     what: str
     before: str
@@ -57,7 +57,7 @@ def newest_first(corrections: QuerySet[Correction]) -> QuerySet[Correction]:
     return corrections.order_by("-id").prefetch_related("segment", "system")
 
 
-def step_of(row: Correction) -> Step:
+def step_of(row: Correction) -> HistoryStep:
     what = {
         About.SOURCE: "Source",
         About.REFERENCE: "Reference" if row.name == "reference" else f"Reference “{row.name}”",
@@ -68,16 +68,16 @@ def step_of(row: Correction) -> Step:
         About.DELETION: f"Segment {row.name} deleted",
     }[About(row.about)]
     about = row.segment, row.system_id, row.name, row.note, row.id
-    return Step(row.about, what, row.before, row.after, row.made_by, row.made_at, *about)
+    return HistoryStep(row.about, what, row.before, row.after, row.made_by, row.made_at, *about)
 
 
-def history_of(segment: Segment) -> list[Step]:
+def history_of(segment: Segment) -> list[HistoryStep]:
     """Newest first."""
     steps = [*map(step_of, newest_first(segment.corrections.all())), *_score_steps(segment)]
     return sorted(steps, key=lambda step: step.made_at, reverse=True)
 
 
-def _score_steps(segment: Segment) -> Iterator[Step]:
+def _score_steps(segment: Segment) -> Iterator[HistoryStep]:
     """They are read from the judgements, so that erasing a judge leaves none of their scores."""
     judgements = Judgement.objects.filter(item__segment=segment).select_related("judge__campaign")
     judgements = judgements.prefetch_related("answers__criterion", "answers__spans")
@@ -96,7 +96,9 @@ def _score_steps(segment: Segment) -> Iterator[Step]:
             if before != after:
                 systems = ", ".join(system for place, system in members if place == slot)
                 what = f"{name} for {systems}, from {new.judge} in {new.judge.campaign}"
-                yield Step(SCORE, what, before, after, new.corrected_by, new.received_at, segment)
+                yield HistoryStep(
+                    SCORE, what, before, after, new.corrected_by, new.received_at, segment
+                )
 
 
 def _said(answer: Answer | None) -> str:

@@ -25,7 +25,7 @@ class Question(TypedDict):
     choices_my: list[str]
 
 
-class Asked(NamedTuple):
+class WordedQuestion(NamedTuple):
     name: str
     text: str
     choices: dict[str, str]
@@ -36,14 +36,16 @@ class Asked(NamedTuple):
         return list(self.choices.items())
 
 
-def open_questions(judge: Judge) -> list[Asked]:
+def open_questions(judge: Judge) -> list[WordedQuestion]:
     """Give, in the active language, the questions that none of the judge's tags answers."""
     campaign = judge.campaign
     asked = {each["name"]: _worded(each) for each in campaign.questions}
     if campaign.varieties and VARIETY not in asked:
         labels = {"literary": gettext("Literary"), "spoken": gettext("Spoken")}
         choices = {each: labels.get(each, each) for each in campaign.varieties}
-        asked[VARIETY] = Asked(VARIETY, gettext("Which variety will you judge for?"), choices)
+        asked[VARIETY] = WordedQuestion(
+            VARIETY, gettext("Which variety will you judge for?"), choices
+        )
     for name, question in asked.items():
         # Without a variety, a judge would be given no work.
         if name != VARIETY or not campaign.varieties:
@@ -64,9 +66,9 @@ def take_answers(judge: Judge, given: Mapping[str, str]) -> None:
     set_tags(judge, judge.tags | answers)
 
 
-def _worded(question: Question) -> Asked:
+def _worded(question: Question) -> WordedQuestion:
     text, values = question["text"], question["choices"]
     labels = values
     if get_language() == "my":
         text, labels = question["text_my"] or text, question["choices_my"] or values
-    return Asked(question["name"], text, dict(zip(values, labels, strict=True)))
+    return WordedQuestion(question["name"], text, dict(zip(values, labels, strict=True)))

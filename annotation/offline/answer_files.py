@@ -10,7 +10,7 @@ from collections import Counter
 from typing import Any
 
 from annotation.models import Campaign, Judge
-from annotation.offline.outcome import Outcome, Problem
+from annotation.offline.outcome import Problem, ReturnedFile
 from annotation.workspace.messages import MAX_JUDGEMENTS
 from annotation.workspace.syncing import sync
 from corpora.formats.files import InputFile, decode
@@ -27,7 +27,7 @@ def is_answer_file(file: InputFile) -> bool:
     return not is_workbook(file) and HEADING.encode() in file.data[:50].replace(b"\0", b"")
 
 
-def take_answer_file(campaign: Campaign, file: InputFile) -> Outcome:
+def take_answer_file(campaign: Campaign, file: InputFile) -> ReturnedFile:
     judge, content = _verified(campaign, file)
     consent = {name: content.get(name) for name in ("consent", "consent_stamp", "draws_unicode")}
     receipts = []
@@ -37,7 +37,9 @@ def take_answer_file(campaign: Campaign, file: InputFile) -> Outcome:
     statuses = Counter(receipt["status"] for receipt in receipts)
     refusals = Counter(receipt["detail"] for receipt in receipts if "detail" in receipt)
     problems = [Problem(f"{count:,} refused: {detail}") for detail, count in refusals.items()]
-    return Outcome(file.name, judge.pseudonym, statuses["saved"], statuses["duplicate"], problems)
+    return ReturnedFile(
+        file.name, judge.pseudonym, statuses["saved"], statuses["duplicate"], problems
+    )
 
 
 def _verified(campaign: Campaign, file: InputFile) -> tuple[Judge, dict[str, Any]]:

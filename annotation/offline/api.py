@@ -6,7 +6,7 @@ from rest_framework import serializers
 
 from annotation.models import Campaign, Judge
 from annotation.offline import reserving
-from annotation.offline.outcome import Outcome
+from annotation.offline.outcome import ReturnedFile
 from annotation.offline.returning import take_files
 from annotation.offline.sheet_writing import rating_sheet
 from ground.accounts.endpoints import Given, UploadView, endpoint, operation
@@ -75,6 +75,6 @@ def sheet(campaign: Campaign, judge: Judge, given: Given) -> FileResponse:
 
 @endpoint("POST", "campaigns/{campaign_id}/judges/answers/", "api-returned-files", UploadView)
 @operation(request=ReturnedFilesSerializer, responses=ReturnedFileSerializer(many=True))
-def upload_answers(campaign: Campaign, given: Given) -> list[Outcome]:
+def upload_answers(campaign: Campaign, given: Given) -> list[ReturnedFile]:
     """Save what is sound in answer files and rating sheets, and list each file's problems."""
     return take_files(campaign, given["files"])

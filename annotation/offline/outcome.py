@@ -11,7 +11,7 @@ class Problem:
 
 
 @dataclass
-class Outcome:
+class ReturnedFile:
     """What became of one returned file. Its counts are of screens."""
 
     file: str

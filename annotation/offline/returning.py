@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import UploadedFile
 
 from annotation.models import Campaign
 from annotation.offline.answer_files import is_answer_file, take_answer_file
-from annotation.offline.outcome import Outcome, Problem
+from annotation.offline.outcome import Problem, ReturnedFile
 from annotation.offline.sheet_reading import take_sheet
 from corpora.datasets.received import input_file
 from corpora.formats.limits import MEGABYTE
@@ -15,7 +15,7 @@ from ground.errors import InputError
 MOST_MEGABYTES = 20
 
 
-def take_files(campaign: Campaign, uploads: Sequence[UploadedFile]) -> list[Outcome]:
+def take_files(campaign: Campaign, uploads: Sequence[UploadedFile]) -> list[ReturnedFile]:
     """A file that is refused holds up no other."""
     if not uploads:
         raise InputError("Choose at least one file.")
@@ -24,11 +24,11 @@ def take_files(campaign: Campaign, uploads: Sequence[UploadedFile]) -> list[Outc
     return [_take(campaign, upload) for upload in uploads]
 
 
-def _take(campaign: Campaign, upload: UploadedFile) -> Outcome:
+def _take(campaign: Campaign, upload: UploadedFile) -> ReturnedFile:
     try:
         if (upload.size or 0) > MOST_MEGABYTES * MEGABYTE:
             raise InputError(f"A judge’s file can be up to {MOST_MEGABYTES} MB.")
         file = input_file(upload)
         return (take_answer_file if is_answer_file(file) else take_sheet)(campaign, file)
     except InputError as error:
-        return Outcome(upload.name or "", problems=[Problem(error.message, error.row)])
+        return ReturnedFile(upload.name or "", problems=[Problem(error.message, error.row)])

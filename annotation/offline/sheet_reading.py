@@ -18,7 +18,7 @@ from annotation.formats.scores import NOT_APPLICABLE, NOT_RATED, number_in
 from annotation.kinds.registry import scales_of
 from annotation.models import Campaign, Criterion, Judge, Judgement, SheetEntry
 from annotation.offline import sheet_layout as layout
-from annotation.offline.outcome import Outcome, Problem
+from annotation.offline.outcome import Problem, ReturnedFile
 from annotation.offline.reserving import token_of
 from annotation.screens import ScreenText, texts_of
 from annotation.workspace.answers import rubric_version
@@ -85,9 +85,9 @@ class _Version(NamedTuple):
         entry.saved_at = max(filter(None, (entry.saved_at, self.saved_at)), default=None)
 
 
-def take_sheet(campaign: Campaign, file: InputFile) -> Outcome:
+def take_sheet(campaign: Campaign, file: InputFile) -> ReturnedFile:
     scales = scales_of(campaign)
-    outcome = Outcome(file.name)
+    outcome = ReturnedFile(file.name)
     by_code: dict[str, list[_Row]] = defaultdict(list)
     for row in _rows_in(file, scales):
         by_code[row.code.partition("-")[0]].append(row)
@@ -265,7 +265,7 @@ def _believable(moment: datetime | None, campaign: Campaign) -> datetime | None:
     return moment if moment and earliest < moment < latest else None
 
 
-def _save(judge: Judge, screens: list[_Screen], version: _Version, outcome: Outcome) -> None:
+def _save(judge: Judge, screens: list[_Screen], version: _Version, outcome: ReturnedFile) -> None:
     fates: Counter[str] = Counter()
     for batch in batched(screens, MAX_JUDGEMENTS):
         fates.update(_save_batch(token_of(judge), list(batch), version, outcome))
@@ -284,7 +284,7 @@ def _save(judge: Judge, screens: list[_Screen], version: _Version, outcome: Outc
 
 @transaction.atomic
 def _save_batch(
-    token: str, screens: list[_Screen], version: _Version, outcome: Outcome
+    token: str, screens: list[_Screen], version: _Version, outcome: ReturnedFile
 ) -> list[str]:
     """Send what has changed since the last sheet. Lists the screens "overtaken" or "replaced"."""
     lock_caller(token)

@@ -6,7 +6,7 @@ from django.utils import dateformat, timezone
 
 from annotation.models import Campaign, Judge
 from annotation.offline.api import ReservationSerializer
-from annotation.offline.outcome import Outcome
+from annotation.offline.outcome import ReturnedFile
 from annotation.offline.reserving import reserve_work
 from annotation.offline.returning import take_files
 from annotation.offline.sheet_layout import why_no_sheet
@@ -55,7 +55,7 @@ def upload_answers(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     return redirect("campaign-judges", campaign.id)
 
 
-def _report(request: HttpRequest, outcome: Outcome) -> None:
+def _report(request: HttpRequest, outcome: ReturnedFile) -> None:
     if outcome.judge is None:
         messages.error(request, f"{outcome.file} was refused. {outcome.problems[0]}")
         return

@@ -11,13 +11,13 @@ from annotation.formats.marks import Mark
 KEPT, CHANGED, REMOVED, ADDED = OUTCOMES = ("kept", "changed", "removed", "added")
 
 
-class Outcome(NamedTuple):
+class ErrorFate(NamedTuple):
     name: str
     prefilled: Mark | None
     given: Mark | None
 
 
-def outcomes(prefilled: Sequence[Mark], given: Sequence[Mark]) -> list[Outcome]:
+def outcomes(prefilled: Sequence[Mark], given: Sequence[Mark]) -> list[ErrorFate]:
     """Each error is paired at most once: first with its equal, then with one in the same place."""
     before, after, found = list(prefilled), list(given), []
     rules: list[tuple[str, Callable[[Mark, Mark], bool]]] = [
@@ -28,11 +28,11 @@ def outcomes(prefilled: Sequence[Mark], given: Sequence[Mark]) -> list[Outcome]:
     for name, matches in rules:
         for old in list(before):
             if new := next((each for each in after if matches(old, each)), None):
-                found.append(Outcome(name, old, new))
+                found.append(ErrorFate(name, old, new))
                 before.remove(old)
                 after.remove(new)
-    found += [Outcome(REMOVED, old, None) for old in before]
-    return found + [Outcome(ADDED, None, new) for new in after]
+    found += [ErrorFate(REMOVED, old, None) for old in before]
+    return found + [ErrorFate(ADDED, None, new) for new in after]
 
 
 def _overlap(old: Mark, new: Mark) -> bool:

@@ -22,17 +22,19 @@ Found = Mapping[tuple[int, int], list[FoundError]]
 """The keys are pairs of segment id and system id. A translation that was not read has none."""
 
 
-class Source(NamedTuple):
+class ErrorSource(NamedTuple):
     label: str
     find: Callable[[Collection[int], Texts], Found]
     """It is given the ids of some segments, and their texts."""
     has_read: Callable[[System], bool] = bool
 
 
-def sources_of(dataset: Dataset) -> dict[str, Source]:
+def sources_of(dataset: Dataset) -> dict[str, ErrorSource]:
     # Metrics are a layer above this one. They hand down errors, and never scores.
-    of_metrics: dict[str, Source] = import_string(settings.ERRORS_OF_METRICS)(dataset)
-    return of_metrics | {CHECKS: Source("The automatic checks", partial(errors_by_checks, dataset))}
+    of_metrics: dict[str, ErrorSource] = import_string(settings.ERRORS_OF_METRICS)(dataset)
+    return of_metrics | {
+        CHECKS: ErrorSource("The automatic checks", partial(errors_by_checks, dataset))
+    }
 
 
 def check_prefilling(campaign: Campaign) -> None:

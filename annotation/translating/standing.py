@@ -40,7 +40,7 @@ FAILURES = (Outcome.FAILED_CHECKS, Outcome.RATED_LOW)
 
 
 @dataclass
-class Rating:
+class DraftRating:
     judge: Judge
     comment: str
     score: float
@@ -52,7 +52,7 @@ class Rating:
 @dataclass
 class Step:
     draft: Draft
-    rating: Rating | None
+    rating: DraftRating | None
     outcome: Outcome
 
     @property
@@ -117,7 +117,7 @@ def drafts_of(campaign: Campaign) -> QuerySet[Draft]:
     return Draft.objects.filter(answer__judgement__item__campaign=campaign)
 
 
-def _outcome(draft: Draft, rating: Rating | None, loop: Loop) -> Outcome:
+def _outcome(draft: Draft, rating: DraftRating | None, loop: Loop) -> Outcome:
     judgement = draft.answer.judgement
     if draft.accepted_by:
         return Outcome.ACCEPTED
@@ -132,7 +132,7 @@ def _outcome(draft: Draft, rating: Rating | None, loop: Loop) -> Outcome:
     return Outcome.WAITING if judgement.is_current else Outcome.REPLACED
 
 
-def _ratings(campaign: Campaign, segments: list[Segment]) -> dict[int, Rating]:
+def _ratings(campaign: Campaign, segments: list[Segment]) -> dict[int, DraftRating]:
     """Give each draft's rating by the draft's id. Of several judges, the strictest decides."""
     answers = counted_answers(campaign).filter(
         judgement__item__segment__in=segments, judgement__item__passage__isnull=False
@@ -146,7 +146,7 @@ def _ratings(campaign: Campaign, segments: list[Segment]) -> dict[int, Rating]:
     return dict(sorted(rated, key=lambda pair: -pair[1].score))
 
 
-def _rating(answers: list[Answer]) -> Rating:
+def _rating(answers: list[Answer]) -> DraftRating:
     scores = []
     tags: dict[str, str] = {}
     for answer in answers:
@@ -157,4 +157,4 @@ def _rating(answers: list[Answer]) -> Rating:
             worst = highest if answer.criterion.lower_is_better else lowest
             scores.append(100 * abs(answer.value - worst) / (highest - lowest))
     judgement = answers[0].judgement
-    return Rating(judgement.judge, judgement.comment, min(scores, default=0), tags)
+    return DraftRating(judgement.judge, judgement.comment, min(scores, default=0), tags)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import partial
 
 from annotation.formats.found_errors import from_lines
-from annotation.prefilling.sources import Found, Source
+from annotation.prefilling.sources import ErrorSource, Found
 from annotation.screens import Texts
 from corpora.models import Dataset, System
 from evaluation.frames.segment_texts import SEGMENTS_PER_BATCH, load_segments
@@ -14,10 +14,10 @@ from evaluation.scoring.external import external_fingerprint
 from ground.batching import batched
 
 
-def errors_of_metrics(dataset: Dataset) -> dict[str, Source]:
+def errors_of_metrics(dataset: Dataset) -> dict[str, ErrorSource]:
     metrics = dataset.metrics.filter(kind__in=EXTERNAL_KINDS).order_by("id")
     return {
-        metric.key: Source(metric.label, partial(_found, metric), partial(_has_read, metric))
+        metric.key: ErrorSource(metric.label, partial(_found, metric), partial(_has_read, metric))
         for metric in metrics
         if metric.scores.filter(detail__gt="").exists()
     }
