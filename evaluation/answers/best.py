@@ -10,7 +10,7 @@ from evaluation.frames.options import Options
 from evaluation.frames.selection import StudySelection
 from evaluation.stats.arrays import count_distinct
 from evaluation.stats.intervals import ONE_DOCUMENT
-from evaluation.stats.standings import Comparison
+from evaluation.stats.standings import Comparison, Standings
 from evaluation.tables.columns import MEASURES, label_of
 from evaluation.tables.orders import order_note
 from evaluation.tables.scores import score_rows
@@ -51,6 +51,7 @@ def verdict(selection: StudySelection, criterion: Criterion) -> str:
     return joined(
         f"On {label}, there is no single winner.",
         *_about_leader(names[leader], mean, own, names),
+        _ruled_out_by_others(found, names),
         f"It is significantly better than {named(beaten)}." if beaten else "",
         _more_ratings(own, names),
     )
@@ -65,6 +66,15 @@ def _about_leader(leader: str, mean: str, own: list[Comparison], names: list[str
         yield f"Compared directly, however, it is significantly worse than {named(ahead)}."
     if untested := [names[pair.second] for pair in own if pair.p_value is None]:
         yield f"There are too few ratings to compare it with {named(untested)}."
+
+
+def _ruled_out_by_others(found: Standings, names: list[str]) -> str:
+    """A system with few ratings can lose to another, and yet not to the leader."""
+    close = [p.second for p in found.comparisons if p.first == found.order[0] and p.winner is None]
+    beaten = [names[system] for system in close if found.rank_range(system)[0] > 1]
+    if not beaten:
+        return ""
+    return f"Even so, {named(beaten)} cannot be the best, having lost to another system."
 
 
 def _mean(selection: StudySelection, criterion: Criterion, system: int) -> str:

@@ -133,3 +133,10 @@ def test_a_close_race_uses_the_budget_and_is_not_called_settled(dataset, truth, 
     assert not campaign.settled_at and 196 < spent(campaign) <= 200
     assert "not settled, and the budget" in best(campaign)
     assert set(list(by("system", campaign, "scores"))[:2]) == {"Alpha", "Beta"}
+
+
+def test_a_rival_that_only_another_system_beats_is_ruled_out_as_in_the_figure(dataset, truth):
+    campaign = sampled(dataset, truth, budget=300, overlap=0, aim="best")
+    ranks = {name: row["rank_low"] for name, row in by("system", campaign, "scores").items()}
+    assert ranks == {"Alpha": 1, "Beta": 1, "Gamma": 1, "Delta": 2}
+    assert "Gamma and Delta. Even so, Delta cannot be the best" in best(campaign)
