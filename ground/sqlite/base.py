@@ -5,8 +5,9 @@ a judge waiting for as long as it runs. Here every thread and process takes its 
 """
 
 import sys
-from collections.abc import Callable
-from typing import IO, Any
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
 
 from django.db.backends.sqlite3 import base
 
@@ -15,67 +16,44 @@ if sys.platform == "win32":
 
     from filelock import FileLock
 
-    _locks = {"queue": Lock(), "turn": Lock()}
+    _among_threads = {"queue": Lock(), "turn": Lock()}
 
-    class _Lock:
+    @contextmanager
+    def _locked(database: str, name: str) -> Iterator[None]:
         """Windows has no flock. Threads queue, and the first of each process polls a file."""
+        among_processes = FileLock(f"{database}-{name}", thread_local=False)
+        with _among_threads[name], among_processes.acquire(poll_interval=0.001):
+            yield
 
-        def __init__(self, database: str, name: str) -> None:
-            self._among_threads = _locks[name]
-            self._among_processes = FileLock(f"{database}-{name}", thread_local=False)
-
-        def acquire(self) -> None:
-            self._among_threads.acquire()
-            try:
-                self._among_processes.acquire(poll_interval=0.001)
-            except BaseException:
-                self._among_threads.release()
-                raise
-
-        def release(self) -> None:
-            try:
-                self._among_processes.release()
-            finally:
-                self._among_threads.release()
 else:
     import fcntl
     from pathlib import Path
 
-    class _Lock:
+    @contextmanager
+    def _locked(database: str, name: str) -> Iterator[None]:
         """The kernel wakes waiters at once, and frees the lock when its process dies."""
-
-        def __init__(self, database: str, name: str) -> None:
-            self._path = Path(f"{database}-{name}")
-            self._file: IO[bytes]
-
-        def acquire(self) -> None:
-            self._file = self._path.open("ab", buffering=0)
-            fcntl.flock(self._file, fcntl.LOCK_EX)
-
-        def release(self) -> None:
-            self._file.close()
+        with Path(f"{database}-{name}").open("ab", buffering=0) as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            yield
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self._turn: _Lock | None = None
+        self._turn: ExitStack | None = None
         self.execute_wrappers.append(self._write_in_turn)
 
     def _wait_for_turn(self) -> None:
-        queue, turn = (_Lock(self.settings_dict["NAME"], name) for name in ("queue", "turn"))
+        database, turn = self.settings_dict["NAME"], ExitStack()
         # The next writer holds `queue` while it waits, so the last one cannot slip in again.
-        queue.acquire()
-        try:
-            turn.acquire()
+        with _locked(database, "queue"):
+            turn.enter_context(_locked(database, "turn"))
             self._turn = turn
-        finally:
-            queue.release()
 
     def _end_turn(self) -> None:
         turn, self._turn = self._turn, None
         if turn:
-            turn.release()
+            turn.close()
 
     def _write_in_turn(self, execute: Callable[..., Any], sql: str, *arguments: Any) -> Any:
         opens_transaction = sql == "BEGIN IMMEDIATE"
