@@ -1,8 +1,9 @@
-import os
 import secrets
 from pathlib import Path
 
 from filelock import FileLock
+
+from ground.folders import replacing
 
 
 def stored_secret_key(data_dir: Path) -> str:
@@ -12,11 +13,6 @@ def stored_secret_key(data_dir: Path) -> str:
         # A web process and a worker may start together, and must end up with the same key.
         with FileLock(data_dir / "secret_key.lock"):
             if not path.exists():
-                draft = path.with_suffix(".new")
-                draft.touch(mode=0o600)
-                with draft.open("w") as file:
-                    file.write(secrets.token_urlsafe(48))
-                    file.flush()
-                    os.fsync(file.fileno())
-                draft.replace(path)
+                with replacing(path) as file:
+                    file.write(secrets.token_urlsafe(48).encode())
     return path.read_text().strip()

@@ -1,8 +1,6 @@
 import base64
 import io
 import json
-import os
-import tempfile
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -19,6 +17,7 @@ from daing.archive.ids import last_id
 from daing.archive.layout import APPS, FORMAT, MANIFEST, archived_models, member_name
 from ground import __version__
 from ground.errors import InputError
+from ground.folders import replacing
 
 
 def write_backup(path: Path) -> int:
@@ -27,7 +26,7 @@ def write_backup(path: Path) -> int:
         raise InputError("It exists and is not a backup, so it was left alone.", file=str(path))
     if not path.parent.is_dir():
         raise InputError("Its folder does not exist.", file=str(path))
-    with _replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+    with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         with _snapshot():
             tables = {m._meta.label_lower: _write_table(archive, m) for m in archived_models(apps)}
         leaves = MigrationLoader(None).graph.leaf_nodes()
@@ -78,17 +77,3 @@ def _snapshot() -> Iterator[None]:
                 yield
             finally:
                 cursor.execute("ROLLBACK")
-
-
-@contextmanager
-def _replacing(path: Path) -> Iterator[io.BufferedWriter]:
-    """An earlier backup stays whole until the new one is. Only its owner can read either."""
-    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            yield file
-            file.flush()
-            os.fsync(descriptor)
-        Path(draft).replace(path)
-    finally:
-        Path(draft).unlink(missing_ok=True)

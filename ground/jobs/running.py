@@ -26,6 +26,7 @@ from django.utils.module_loading import import_string
 from ground.errors import InputError
 from ground.jobs.models import Job
 from ground.jobs.queue import due_jobs
+from ground.storable import made_storable
 
 MOST_INTERRUPTIONS = 10
 logger = logging.getLogger(__name__)
@@ -146,8 +147,7 @@ def _claim(job_id: int) -> Job | None:
 
 
 def _finish(run: Run, state: str, message: str) -> None:
-    # A message may quote a file, and a database refuses NUL and half a surrogate pair.
-    message = message.replace("\0", "").encode(errors="replace").decode()
+    message = made_storable(message)
     run.row.update(state=state, message=message, lease_token=None, finished_at=timezone.now())
 
 

@@ -15,6 +15,7 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.http import HttpResponse, HttpResponseBase
 from django.utils import timezone
 
+from ground.folders import replacing
 from ground.web.middleware import CONTENT_SECURITY_POLICY
 
 JUDGES_PATHS = ("j/", "join/", "judge-", "api/v1/judge/")
@@ -51,9 +52,8 @@ def share_at(address: str) -> bool:
     settings.SHARED_URL = address
     if history and history[-1][1] == address:
         return False
-    draft = _history_file().with_suffix(".new")
-    draft.write_text(json.dumps([*history, (timezone.now().timestamp(), address)]), "utf-8")
-    draft.replace(_history_file())
+    with replacing(_history_file()) as file:
+        file.write(json.dumps([*history, (timezone.now().timestamp(), address)]).encode())
     return bool(history)
 
 

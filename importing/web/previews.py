@@ -8,6 +8,7 @@ from corpora.formats.files import InputFile
 from evaluation.frames.segment_texts import digest
 from ground.accounts.models import Project
 from ground.errors import InputError
+from ground.storable import made_storable
 from importing.choices import Choices
 from importing.pipeline import plan_of, read
 from importing.planning.plan import PartPlan, Plan
@@ -30,7 +31,7 @@ def make_preview(project: Project, files: Sequence[InputFile], choices: Choices)
         plan = plan_of(project, study, files, choices)
     except InputError as error:
         preview["error"] = {
-            "detail": _storable(str(error)),
+            "detail": made_storable(str(error)),
             "file": error.file,
             "row": error.row,
             "swapped": isinstance(error, SwappedLanguages),
@@ -54,18 +55,13 @@ def token_of(plan: Plan) -> str:
     return digest(differences, [part.withdrawn for part in plan.parts]) if differences else ""
 
 
-def _storable(text: str) -> str:
-    """A refused file may hold NUL or half a character, which no database stores."""
-    return text.replace("\0", "").encode(errors="replace").decode()
-
-
 def _table(sheet: Sheet) -> dict[str, Any]:
     rows = [
-        (number, [_storable(cell[:_LONGEST_CELL]) for cell in cells])
+        (number, [made_storable(cell[:_LONGEST_CELL]) for cell in cells])
         for number, cells in sheet.rows[:_FIRST_ROWS]
     ]
     columns = [
-        {key: _storable(value) for key, value in asdict(column).items()}
+        {key: made_storable(value) for key, value in asdict(column).items()}
         | {"examples": [cells[place] for _, cells in rows[:3]]}
         for place, column in enumerate(sheet.columns)
     ]
