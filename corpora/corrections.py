@@ -120,7 +120,7 @@ def store_changes(dataset: Dataset, changes: Sequence[Change], by: str) -> None:
     dataset_changed(dataset, start_jobs=False)
     _forget_findings(changes)
     for change in changes:
-        _WRITERS[change.about](dataset, change, by)
+        _write(dataset, change, by)
     Correction.objects.bulk_create(
         Correction(
             dataset=dataset,
@@ -160,22 +160,37 @@ def _forget_findings(changes: Sequence[Change]) -> None:
     CheckedSegment.objects.filter(segment__in=segments).delete()
 
 
-def _segment(change: Change) -> Any:
-    return Segment.objects.filter(id=change.segment)
+def _write(dataset: Dataset, change: Change, by: str) -> None:
+    segment, value = Segment.objects.filter(id=change.segment), change.value
+    match change.about:
+        case About.SOURCE:
+            segment.update(source=value, original_source=change.original)
+        case About.REFERENCE:
+            _write_reference(change, by)
+        case About.TRANSLATION:
+            _write_translation(change)
+        case About.TAG:
+            tags = segment.values_list("tags", flat=True).get() | {change.name: value}
+            if not value:
+                del tags[change.name]
+            segment.update(tags=tags)
+        case About.DOCUMENT:
+            document = dataset.documents.get_or_create(key=value)[0] if value else None
+            segment.update(document=document)
+        case About.SET_ASIDE:
+            segment.update(is_set_aside=bool(value))
+        case _:
+            raise ValueError(f"A {change.about} cannot be written.")
 
 
-def _write_source(dataset: Dataset, change: Change, by: str) -> None:
-    _segment(change).update(source=change.value, original_source=change.original)
-
-
-def _write_translation(dataset: Dataset, change: Change, by: str) -> None:
+def _write_translation(change: Change) -> None:
     text = {"text": change.value, "original_text": change.original}
     where = {"segment_id": change.segment, "system_id": change.system}
     if not Translation.objects.filter(**where).update(**text):
         Translation.objects.create(**where, **text)
 
 
-def _write_reference(dataset: Dataset, change: Change, by: str) -> None:
+def _write_reference(change: Change, by: str) -> None:
     new: dict[str, Any] = {"text": change.value, "original_text": change.original}
     rows = Reference.objects.filter(segment=change.segment, label=change.name, is_current=True)
     if old := rows.first():
@@ -187,29 +202,3 @@ def _write_reference(dataset: Dataset, change: Change, by: str) -> None:
         new |= {"status": Reference.Status.CORRECTED, "origin": old.origin, "favours": old.favours}
         new |= {"reviewed_by": by, "reviewed_at": timezone.now()}
     Reference.objects.create(segment_id=change.segment, label=change.name, **new)
-
-
-def _write_tag(dataset: Dataset, change: Change, by: str) -> None:
-    tags = _segment(change).values_list("tags", flat=True).get() | {change.name: change.value}
-    if not change.value:
-        del tags[change.name]
-    _segment(change).update(tags=tags)
-
-
-def _write_document(dataset: Dataset, change: Change, by: str) -> None:
-    document = dataset.documents.get_or_create(key=change.value)[0] if change.value else None
-    _segment(change).update(document=document)
-
-
-def _write_set_aside(dataset: Dataset, change: Change, by: str) -> None:
-    _segment(change).update(is_set_aside=bool(change.value))
-
-
-_WRITERS = {
-    About.SOURCE.value: _write_source,
-    About.REFERENCE.value: _write_reference,
-    About.TRANSLATION.value: _write_translation,
-    About.TAG.value: _write_tag,
-    About.DOCUMENT.value: _write_document,
-    About.SET_ASIDE.value: _write_set_aside,
-}

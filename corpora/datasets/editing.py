@@ -8,11 +8,11 @@ from django.db import IntegrityError, transaction
 from django.db.models import Count, Max
 
 from corpora.changes import dataset_changed
-from corpora.models import Dataset, Reference, System, all_segments
+from corpora.datasets.batches import position_ranges
+from corpora.models import Dataset, Reference, System
 from ground.errors import InputError
 
 MAX_NAME = 200
-_SEGMENTS_PER_UPDATE = 5000
 
 
 def checked_name(name: str) -> str:
@@ -64,13 +64,9 @@ def set_varieties(dataset: Dataset, varieties: Mapping[str, str]) -> None:
     if unknown := set(varieties) - set(stored):
         raise InputError(f'The dataset has no references called "{min(unknown)}".')
     changes = {label: variety for label, variety in varieties.items() if variety != stored[label]}
-    last = all_segments(dataset).aggregate(last=Max("position"))["last"] or 0
     for label, variety in changes.items():
-        for first in range(1, last + 1, _SEGMENTS_PER_UPDATE):
-            Reference.objects.filter(
-                label=label,
-                segment__dataset=dataset,
-                segment__position__range=(first, first + _SEGMENTS_PER_UPDATE - 1),
-            ).update(variety=variety)
+        references = Reference.objects.filter(label=label, segment__dataset=dataset)
+        for positions in position_ranges(dataset):
+            references.filter(segment__position__range=positions).update(variety=variety)
     if changes:
         dataset_changed(dataset)

@@ -3,20 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 
-from django.db.models import Max
-
+from corpora.datasets.batches import position_ranges
 from corpora.formats.headers import FIRST_REFERENCE, reference_label
 from corpora.models import Dataset, Translation
 from corpora.models.references import references_in_use
 from ground.tables import Cell, Column, Row, Table
-
-_SEGMENTS_PER_QUERY = 2000
-
-
-def _position_ranges(dataset: Dataset) -> Iterator[tuple[int, int]]:
-    last = dataset.segments.aggregate(last=Max("position"))["last"] or 0
-    for first in range(0, last + 1, _SEGMENTS_PER_QUERY):
-        yield first, first + _SEGMENTS_PER_QUERY - 1
 
 
 def segments_table(dataset: Dataset, options: Mapping[str, str]) -> Table:
@@ -31,7 +22,7 @@ def segments_table(dataset: Dataset, options: Mapping[str, str]) -> Table:
     tag_keys = {name: f"tag {name}" if name in taken else name for name in sorted(names)}
 
     def rows() -> Iterator[Row]:
-        for positions in _position_ranges(dataset):
+        for positions in position_ranges(dataset):
             references: dict[int, dict[str, Cell]] = defaultdict(dict)
             for pk, label, text in scored.filter(segment__position__range=positions).values_list(
                 "segment_id", "label", "text"
@@ -78,7 +69,7 @@ def translations_table(dataset: Dataset, options: Mapping[str, str]) -> Table:
     names = dict(dataset.systems.values_list("id", "name"))
 
     def rows() -> Iterator[Row]:
-        for positions in _position_ranges(dataset):
+        for positions in position_ranges(dataset):
             translations = Translation.objects.filter(
                 segment__dataset=dataset,
                 segment__is_set_aside=False,

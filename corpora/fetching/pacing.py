@@ -14,7 +14,7 @@ from corpora.fetching.accounts import require_sending_allowed
 from corpora.fetching.turns import Turns
 from corpora.models import Pace
 from corpora.providers.base import Provider
-from ground.jobs.running import Run, Stopped, shutting_down
+from ground.jobs.running import Run, Stopped
 
 # A second over the minute allows for the time that a request takes to arrive.
 WINDOW_SECONDS = 61.0
@@ -59,8 +59,7 @@ class SharedGate:
         _turns.leave(self)
         # A model on this machine costs nothing, and may take minutes over a batch.
         while self.provider.url and not _turns.wait(self, SECONDS_BETWEEN_CHECKS):
-            if shutting_down.is_set() or not self.run.row.exists():
-                raise Stopped
+            self.run.check()
         if limit := self.provider.per_minute:
             return self._reserve(amount, limit)
         return self.row.get().held_until - time.time()

@@ -5,7 +5,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from corpora.findings.jobs import request_checks
+from corpora.changes import follow_up
 from corpora.findings.labels import KINDS
 from corpora.findings.reading import select_findings
 from corpora.findings.terms import MOST_TERMS, set_terms, terms_of
@@ -58,7 +58,7 @@ def findings(request: Request, dataset: Dataset, page: Pager) -> list[Finding]:
 @operation(responses={202: JobSerializer})
 def check_again(dataset: Dataset) -> Job:
     """Checks follow every change by themselves. Use this after a cancelled run."""
-    return request_checks(dataset)
+    return follow_up(dataset, "check")
 
 
 @resource("projects/{project_id}/terms/", "api-terms")

@@ -1,23 +1,18 @@
+from corpora.changes import follow_up
 from corpora.findings.arrays import prepare_findings
 from corpora.findings.checking import check_dataset, rules_have_changed
 from corpora.findings.harm import estimated_harm
 from corpora.models import Dataset
 from ground.jobs.models import Job
-from ground.jobs.queue import enqueue, jobs_about
+from ground.jobs.queue import jobs_about
 from ground.jobs.running import Run
-
-
-def request_checks(dataset: Dataset) -> Job:
-    """Call this after a change that leaves the texts, and so the scores, as they are."""
-    title, params = f"Checking {dataset.name}", {"dataset": dataset.id}
-    return enqueue("check", dataset.project, title=title, about=dataset, params=params, once=True)
 
 
 def check_again_after_upgrade() -> None:
     """Findings made by an earlier version's rules are made again."""
     for dataset in Dataset.objects.filter(is_ready=True).select_related("project"):
         if rules_have_changed(dataset) and not checks_are_unfinished(dataset):
-            request_checks(dataset)
+            follow_up(dataset, "check")
 
 
 def checks_are_unfinished(dataset: Dataset) -> bool:

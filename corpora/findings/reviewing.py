@@ -27,7 +27,7 @@ def add_review(
     seen: str = "",
     by: str = "",
 ) -> Review:
-    """With no system or reference it is about the source. `seen` is from `texts_digest`.
+    """With no system or reference it is about the source. `seen` is the texts' `fingerprint`.
 
     A verdict covers all that one check found in one text, and replaces the earlier verdict.
     """
@@ -37,7 +37,7 @@ def add_review(
     if segment.is_set_aside:
         raise InputError("This segment is set aside. Bring it back first.")
     about, text = _text_of(segment, system, reference)
-    if seen and seen != texts_digest(segment.source, text):
+    if seen and seen != fingerprint(segment.source, text):
         raise InputError("The text has been corrected since this page was opened. Read it again.")
     place: dict[str, Any] = {"segment": segment, "system_id": system, "reference_id": reference}
     place["name"] = name
@@ -72,10 +72,6 @@ def remove_review(review: Review) -> None:
         # The rules or the terms may have changed since it was dismissed.
         check_again(review.segment)
     findings_changed(review.dataset)
-
-
-def texts_digest(source: str, text: str) -> str:
-    return fingerprint(source, text)
 
 
 def _text_of(segment: Segment, system: int | None, reference: int | None) -> tuple[str, str]:

@@ -1,5 +1,7 @@
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
+from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 
 from corpora.findings.arrays import REGISTER_COUNTS
@@ -12,30 +14,22 @@ from ground.tables import Column, Row, Table
 
 HINTS = "Findings are hints from automatic checks, not errors that a person has confirmed."
 REGISTERS = ("literary", "spoken", "unknown")
+_NAME_OF_COLUMN = Coalesce("system__name", "about")
 _SEGMENT, _ABOUT, _CHECK = (Column(key, key.title()) for key in ("segment", "about", "check"))
+
+
+def _rows(columns: Sequence[Column], stored: QuerySet[Any, Any]) -> Iterator[Row]:
+    keys = [column.key for column in columns]
+    return (dict(zip(keys, values, strict=True)) for values in stored.iterator())
 
 
 def findings_table(dataset: Dataset, options: Mapping[str, str]) -> Table:
     findings = select_findings(dataset, options).order_by("segment__position", "id")
     columns = [_SEGMENT, _ABOUT, _CHECK, Column("detail", "Detail")]
     columns += [Column(key, key, for_readers=False) for key in ("kind", "label", "start", "end")]
-    stored = findings.values_list(
-        "segment__key",
-        "system__name",
-        "name",
-        "detail",
-        "about",
-        "reference__label",
-        "start",
-        "end",
-    )
-
-    def rows() -> Iterator[Row]:
-        for values in stored.iterator():
-            row = dict(zip((column.key for column in columns), values, strict=True))
-            yield row | {"about": row["about"] or row["kind"]}
-
-    return Table("findings", "Findings", columns, rows(), [HINTS])
+    fields = "segment__key", _NAME_OF_COLUMN, "name", "detail", "about", "reference__label"
+    rows = _rows(columns, findings.values_list(*fields, "start", "end"))
+    return Table("findings", "Findings", columns, rows, [HINTS])
 
 
 def reviews_table(dataset: Dataset, options: Mapping[str, str]) -> Table:
@@ -43,11 +37,8 @@ def reviews_table(dataset: Dataset, options: Mapping[str, str]) -> Table:
     columns.append(Column("source", "Source", language=dataset.source_language))
     columns.append(Column("text", "Text", language=dataset.target_language))
     reviews = reviews_in_force(dataset).order_by("segment__position", "id")
-    stored = reviews.values_list(
-        "segment__key", Coalesce("system__name", "about"), "kind", "name", "note", "source", "text"
-    )
-    keys = [column.key for column in columns]
-    rows = (dict(zip(keys, values, strict=True)) for values in stored.iterator())
+    fields = "segment__key", _NAME_OF_COLUMN, "kind", "name", "note", "source", "text"
+    rows = _rows(columns, reviews.values_list(*fields))
     note = "These are the researcher's own tags and verdicts on findings, and not judges' ratings."
     return Table("reviews", "The researcher's tags and verdicts", columns, rows, [note])
 

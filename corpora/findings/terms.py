@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from django.db import transaction
 
+from corpora.changes import follow_up
 from corpora.checks.terms import EXCEPTION, PAIRING, WILDCARD, terms_on
 from corpora.findings.arrays import findings_changed
-from corpora.findings.jobs import request_checks
 from corpora.models import AbusiveTerm
 from corpora.text.cleaning import clean_burmese
 from corpora.text.zawgyi import convert_column
@@ -43,4 +43,4 @@ def set_terms(project: Project, lines: Iterable[str]) -> None:
         AbusiveTerm.objects.bulk_create(AbusiveTerm(project=project, text=term) for term in terms)
         for dataset in project.datasets.filter(has_text=True, is_ready=True):
             findings_changed(dataset)
-            request_checks(dataset)
+            follow_up(dataset, "check")

@@ -6,11 +6,12 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from corpora.changes import follow_up
 from corpora.checks.registry import Check
 from corpora.findings import zawgyi
 from corpora.findings.columns import columns_of
 from corpora.findings.forms import AbusiveTermsForm
-from corpora.findings.jobs import checks_are_unfinished, request_checks
+from corpora.findings.jobs import checks_are_unfinished
 from corpora.findings.labels import KINDS
 from corpora.findings.reading import FindingCount, count_findings, select_findings, tallies
 from corpora.findings.terms import set_terms, terms_of
@@ -57,7 +58,7 @@ def findings(request: HttpRequest, dataset: Dataset) -> HttpResponse:
 
 @form_action("datasets/{dataset_id}/findings/check/", "dataset-check")
 def check_again(request: HttpRequest, dataset: Dataset) -> HttpResponse:
-    request_checks(dataset)
+    follow_up(dataset, "check")
     return redirect("dataset-findings", dataset.pk)
 
 

@@ -16,7 +16,7 @@ from corpora.providers.failures import (
 )
 from corpora.providers.language_codes import Codes, service_code
 from corpora.providers.options import Option
-from corpora.providers.transport import Connection, Reply, Transport, scrub
+from corpora.providers.transport import Connection, Reply, Transport, dig, scrub
 from ground.storable import is_storable
 
 
@@ -174,13 +174,6 @@ class WebProvider(Provider):
     def quote(self, words: str) -> str:
         return scrub(words, self.connection.key)
 
-    def by_position(self, items: object, count: int) -> list[Any]:
-        """Position is all that ties a result to its text, so a wrong count spoils them all."""
-        if not isinstance(items, list) or len(items) != count:
-            got = len(items) if isinstance(items, list) else 0
-            raise Rejected(f"{self.label} sent back {got} translations for {count} texts.")
-        return items
-
     def result(self, text: object) -> Result:
         if not isinstance(text, str):
             return Failure(f"{self.label} sent no translation for this text.")
@@ -203,3 +196,10 @@ class TranslationService(WebProvider):
     def validate(self) -> None:
         super().validate()
         self.target_code()
+
+    def results(self, items: object, count: int, *path: str | int) -> list[Result]:
+        """Position is all that ties a result to its text, so a wrong count spoils them all."""
+        if not isinstance(items, list) or len(items) != count:
+            got = len(items) if isinstance(items, list) else 0
+            raise Rejected(f"{self.label} sent back {got} translations for {count} texts.")
+        return [self.result(dig(item, *path)) for item in items]

@@ -4,7 +4,7 @@ from corpora.providers.base import Limits, Result, Source, TranslationService
 from corpora.providers.failures import ServiceError
 from corpora.providers.language_codes import service_code, standard_codes
 from corpora.providers.options import Option
-from corpora.providers.transport import Reply, dig
+from corpora.providers.transport import Reply
 
 FREE_URL = "https://api-free.deepl.com"
 # DeepL takes a variety only for the language that it writes.
@@ -51,7 +51,7 @@ class DeepL(TranslationService):
             "target_lang": self.target_code().upper(),
         }
         items = self.request("/v2/translate", body).get("translations")
-        return [self.result(dig(item, "text")) for item in self.by_position(items, len(sources))]
+        return self.results(items, len(sources), "text")
 
     def check_key(self) -> str:
         reply = self.request("/v2/usage")

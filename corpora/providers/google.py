@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from corpora.providers.base import Limits, Result, Source, TranslationService
 from corpora.providers.failures import Rejected, ServiceError, Stop, TooLarge
 from corpora.providers.language_codes import standard_codes
-from corpora.providers.transport import Reply, dig
+from corpora.providers.transport import Reply
 
 
 class Google(TranslationService):
@@ -29,9 +29,7 @@ class Google(TranslationService):
             "format": "text",
         }
         items = self.request("/language/translate/v2", body).get("data", "translations")
-        return [
-            self.result(dig(i, "translatedText")) for i in self.by_position(items, len(sources))
-        ]
+        return self.results(items, len(sources), "translatedText")
 
     def classify(self, reply: Reply) -> ServiceError:
         # The cause may be in `message`, `errors` or `details`, as words or in camel case.

@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 from corpora.providers.base import Limits, Result, Source, TranslationService
 from corpora.providers.failures import ServiceError, Stop, TooLarge
 from corpora.providers.language_codes import standard_codes
-from corpora.providers.transport import Reply, dig
+from corpora.providers.transport import Reply
 
 
 class Microsoft(TranslationService):
@@ -39,8 +39,7 @@ class Microsoft(TranslationService):
             "to": self.target_code(),
         }
         reply = self.request(f"/translate?{urlencode(query)}", [{"Text": s.text} for s in sources])
-        items = self.by_position(reply.body, len(sources))
-        return [self.result(dig(item, "translations", 0, "text")) for item in items]
+        return self.results(reply.body, len(sources), "translations", 0, "text")
 
     def classify(self, reply: Reply) -> ServiceError:
         code = str(reply.get("error", "code"))

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from corpora.findings.reviewing import texts_digest
 from corpora.findings.reviews import reviews_in_force
+from corpora.findings.texts import fingerprint
 from corpora.models import Dataset, Finding, Reference, Review, Segment, Translation
 from evaluation.browser.reviews import tag_label
 from evaluation.frames.scores import dataset_metrics, scores_of_segments
@@ -82,7 +82,7 @@ def load_segments(
         segment: Segment, text: str, reference: int | None = None, system: int | None = None
     ) -> tuple[list[Finding], list[Review], str]:
         place = segment.pk, reference, system
-        return findings[place], reviews[place], texts_digest(segment.source, text)
+        return findings[place], reviews[place], fingerprint(segment.source, text)
 
     shown = {
         segment.pk: ShownSegment(segment, ShownText(*about(segment, segment.source)))
