@@ -3,8 +3,8 @@
 Each runs its jobs after it has returned, when its files no longer take up memory.
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,7 @@ from importing.pipeline import import_files
 from importing.reading.corpus import SwappedLanguages
 from importing.reading.sheets.uses import ROLES
 from importing.sentences import notes_of, outcome_of
+from importing.storing.progress import Batch
 from importing.summary import Summary
 
 BY = "the command line"
@@ -164,13 +165,11 @@ def _pair(value: str, name: str) -> tuple[str, str]:
     return key, rest
 
 
-def _reporting_batch() -> Any:
+def _reporting_batch() -> Batch:
     progress = PrintedProgress()
 
-    @contextmanager
-    def batch(done: int, total: int, message: str) -> Iterator[None]:
+    def batch(done: int, total: int, message: str) -> AbstractContextManager[None]:
         progress.report(message, done, total)
-        with transaction.atomic():
-            yield
+        return transaction.atomic()
 
     return batch

@@ -23,7 +23,6 @@ _DECODER = json.JSONDecoder(parse_int=_Number, parse_float=_Number, parse_consta
 
 def read_objects(text: str, name: str) -> tuple[list[str], list[tuple[int, list[str]]]]:
     """The keys, and each object's line and values. Nested keys are joined with a dot."""
-    check_row_count(text.count("\n"), name)
     header: list[str] = []
     columns: dict[str, int] = {}
     spellings: dict[str, int] = {}
@@ -48,6 +47,7 @@ def read_objects(text: str, name: str) -> tuple[list[str], list[tuple[int, list[
 
 def read_values(text: str, name: str, *, numbers_as_text: bool = True) -> Iterator[tuple[int, Any]]:
     """Each value of JSON Lines or of one array, with the line on which it starts."""
+    check_row_count(text.count("\n"), name)
     decoder = _DECODER if numbers_as_text else json.JSONDecoder()
     text = text.rstrip()
     start = len(text) - len(text.lstrip())

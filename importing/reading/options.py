@@ -1,10 +1,9 @@
 """What a researcher can say about their files. Whatever they leave out is found from the files."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal
 
-from corpora.text.languages import normalise_language
 from ground.errors import InputError
 
 DIMENSIONS = {
@@ -99,10 +98,8 @@ class ReadOptions:
         exact = [name for name in (tab, file) if name in fitting]
         return self.directions[max(exact or fitting, key=len)] if fitting else None
 
-    def checked(self) -> "ReadOptions":
-        """Give each language its standard code, and refuse an option that cannot be meant."""
-        if len(self.languages) not in (0, 2):
-            raise InputError("Name two languages, as in en,my.")
+    def check(self) -> None:
+        """Refuse an option that cannot be meant."""
         for value, allowed in (
             (self.tabs_name, TAB_MEANINGS),
             (self.decimal_mark, DECIMAL_MARKS),
@@ -111,11 +108,3 @@ class ReadOptions:
         ):
             if value and value not in allowed:
                 raise InputError(f"“{value}” is not one of: {' '.join(allowed)}")
-        return replace(
-            self,
-            languages=[normalise_language(code) for code in self.languages],
-            directions={
-                name: (normalise_language(source), normalise_language(target))
-                for name, (source, target) in self.directions.items()
-            },
-        )

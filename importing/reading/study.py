@@ -36,7 +36,7 @@ def read_study(files: Sequence[InputFile], options: ReadOptions) -> Study:
     """Bad input is not raised but kept in the result, for the preview. See `Study.settled`."""
     study = Study()
     try:
-        options = options.checked()
+        options.check()
         _read(files, options, study)
         _check(study, files[0].name, options)
     except InputError as error:
@@ -120,7 +120,8 @@ def _read_texts(files: Sequence[InputFile], options: ReadOptions, study: Study) 
     for way in ways[:-1]:
         try:
             trial = _read_texts_as(files, way, options, Study(study.format))
-            text_checks.require_entries(trial.corpus, files[0].name)
+            if not trial.corpus.entries:
+                raise files[0].error("There are no segments in it.")
             text_checks.check_languages(trial.corpus)
         except SwappedLanguages:
             continue

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from corpora.formats import damage, limits
 from corpora.text.languages import is_burmese, language_name
-from ground.errors import InputError
 from importing.reading.corpus import Corpus, Entry, SwappedLanguages
 from importing.reading.scripts import sample_of, scripts_differ, share_in_language
 
@@ -121,8 +120,3 @@ def check_languages(corpus: Corpus) -> None:
 
 def _is_mostly(texts: Sequence[str], language: str) -> bool:
     return share_in_language(texts, language) > 0.5
-
-
-def require_entries(corpus: Corpus, file: str) -> None:
-    if not corpus.entries:
-        raise InputError("There are no segments in it.", file=file)

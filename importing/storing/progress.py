@@ -1,5 +1,5 @@
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,10 +11,8 @@ Batch = Callable[..., AbstractContextManager[None]]
 """It opens a transaction, and is told how much is `done` of the `total`. A job's is `Run.batch`."""
 
 
-@contextmanager
-def plain_batch(**progress: Any) -> Iterator[None]:
-    with transaction.atomic():
-        yield
+def plain_batch(**progress: Any) -> AbstractContextManager[None]:
+    return transaction.atomic()
 
 
 @dataclass

@@ -7,7 +7,7 @@ from typing import Any
 
 import webencodings
 
-from corpora.formats.files import InputFile, check_row_count, decode
+from corpora.formats.files import InputFile, decode
 from corpora.formats.json_lines import read_values
 from ground.errors import InputError
 from ground.storable import UNSTORABLE
@@ -63,9 +63,7 @@ def keys_in(file: InputFile) -> set[str]:
 
 
 def lines_of(file: InputFile) -> Iterator[PublishedLine]:
-    text = decode(file)
-    check_row_count(text.count("\n"), file.name)
-    for row, value in read_values(text, file.name, numbers_as_text=False):
+    for row, value in read_values(decode(file), file.name, numbers_as_text=False):
         if not isinstance(value, dict):
             raise file.error("Each line must be a JSON object.", row)
         yield PublishedLine(file.name, row, value)
