@@ -22,13 +22,13 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
-from daing.archive.ids import go_on_after
 from daing.archive.layout import FORMAT, MANIFEST, archived_models, member_name
 from daing.database import changing_tables_alone
 from ground.accounts.models import Project, User
 from ground.batching import batched
 from ground.bulk import insert_serialised
 from ground.errors import InputError
+from ground.ids import go_on_after
 
 ROWS_PER_BATCH = 2000
 DAMAGE = (

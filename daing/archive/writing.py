@@ -13,11 +13,11 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 from django.utils import timezone
 
-from daing.archive.ids import last_id
 from daing.archive.layout import APPS, FORMAT, MANIFEST, archived_models, member_name
 from ground import __version__
 from ground.errors import InputError
 from ground.folders import replacing
+from ground.ids import last_id
 
 
 def write_backup(path: Path) -> int:

@@ -9,7 +9,9 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
-from django.db.backends.sqlite3 import base
+from django.db.backends.sqlite3 import base, schema
+
+from ground.ids import go_on_after, last_id
 
 if sys.platform == "win32":
     from threading import Lock
@@ -37,7 +39,20 @@ else:
             yield
 
 
+class _SchemaEditor(schema.DatabaseSchemaEditor):
+    def _remake_table(self, model: Any, *args: Any, **kwargs: Any) -> None:
+        """SQLite alters a table by copying its rows, and the copy's ids would go on from theirs.
+
+        This method is not public, so a test fails if Django stops calling it.
+        """
+        last = last_id(model)
+        super()._remake_table(model, *args, **kwargs)  # type: ignore[misc]
+        go_on_after(model, last)
+
+
 class DatabaseWrapper(base.DatabaseWrapper):
+    SchemaEditorClass = _SchemaEditor
+
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._turn: ExitStack | None = None

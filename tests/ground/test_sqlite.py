@@ -1,4 +1,5 @@
 import threading
+from copy import copy
 
 import pytest
 from django.db import IntegrityError, connection, transaction
@@ -42,3 +43,16 @@ def test_a_commit_that_fails_gives_up_its_turn():
         Membership.objects.create(project_id=404, user_id=404)
     in_thread(lambda: Project.objects.create(name="next")).join(30)
     assert Project.objects.count() == 1
+
+
+@pytest.mark.parametrize("kept", [0, 1])
+def test_a_migration_that_rebuilds_a_table_gives_no_id_twice(kept):
+    projects = [Project.objects.create(name=name) for name in ("first", "erased")]
+    Project.objects.filter(pk__gte=projects[kept].pk).delete()
+    narrow = Project._meta.get_field("name")
+    wide = copy(narrow)
+    wide.max_length += 1
+    with connection.schema_editor() as editor:
+        editor.alter_field(Project, narrow, wide)
+        editor.alter_field(Project, wide, narrow)
+    assert Project.objects.create(name="new").pk == projects[-1].pk + 1

@@ -1,4 +1,4 @@
-"""Carry each table's counter of ids through a backup, so that no id is ever given twice.
+"""Carry each table's counter of ids through backups and migrations, so no id is given twice.
 
 Some ids outlive their rows: a rated screen names its draft, and a campaign its last judgement.
 A new row with such an id would be taken for the deleted one.
