@@ -88,7 +88,9 @@ def start_preview(upload: Upload) -> None:
 
 def write_preview(upload: Upload) -> None:
     upload.preview = make_preview(upload.project, _read(upload), choices_of(upload))
-    waiting = Upload.objects.filter(pk=upload.pk, options=upload.options, imported_into=None)
+    # A job may finish its preview after the researcher has corrected the choices.
+    choices = {name: getattr(upload, name) for name in (*_OWN_COLUMNS.values(), "options")}
+    waiting = Upload.objects.filter(pk=upload.pk, imported_into=None, **choices)
     waiting.update(preview=upload.preview)
 
 

@@ -174,3 +174,16 @@ def test_a_researcher_uploads_and_corrects_a_file_on_a_phone(researcher_page, pr
     page.get_by_role("button", name="Import", exact=True).click()
     page.get_by_role("rowheader", name="Our model").wait_for()
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+@pytest.mark.parametrize(
+    "change", [{"dataset": "Renamed"}, {"source_language": "en", "target_language": "my"}]
+)
+def test_a_preview_that_a_correction_overtook_is_not_stored(preview, change):
+    preview()
+    slow, corrected = Upload.objects.get(), Upload.objects.get()
+    uploads.correct(corrected, change)
+    uploads.write_preview(corrected)
+    current = Upload.objects.get().preview
+    uploads.write_preview(slow)
+    assert Upload.objects.get().preview == current
