@@ -88,8 +88,8 @@ def members(project: Project, page: Pager) -> list[Membership]:
 @resource("projects/{project_id}/members/{member_id}/", "api-member")
 class OneMember(APIView):
     @operation(request=MemberSerializer, responses=MemberSerializer, role=Role.OWNER)
-    def put(self, request: Request, project: Project, member: Membership) -> Membership:
-        change_role(member, MemberSerializer().run_validation(request.data)["role"])
+    def put(self, project: Project, member: Membership, given: Given) -> Membership:
+        change_role(member, given["role"])
         return member
 
     @operation(role=Role.OWNER)

@@ -189,6 +189,16 @@ def test_a_revoked_token_stops_working(api):
     assert script.get(reverse("api-projects")).status_code == 401
 
 
+def test_a_misspelt_field_changes_no_role(project, api, editor):
+    member = project.memberships.order_by("pk").last()
+    url = reverse("api-member", args=[project.pk, member.pk])
+    assert api.put(url, {"role": "owner", "nmae": "Mya"}).data == {
+        "nmae": "There is no such field."
+    }
+    assert project.memberships.get(pk=member.pk).role == "editor"
+    assert api.put(url, {"id": member.pk, "name": "Mya", "role": "viewer"}).data["role"] == "viewer"
+
+
 def test_a_project_keeps_an_owner(project, api, editor):
     own, other = project.memberships.order_by("pk")
     assert api.delete(reverse("api-member", args=[project.pk, own.pk])).status_code == 400
