@@ -26,7 +26,8 @@ from ground.web.links import note_own_url
 from ground.web.server import Server
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
-EVERY_ADDRESS = ("0.0.0.0", "::")
+# A socket for every IPv6 address takes no IPv4, so each family has its own loopback.
+LOOPBACK_OF = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 USUAL_PORTS = range(8000, 9000)
 
 
@@ -63,8 +64,7 @@ def serve(
     if host not in LOOPBACK:
         _open_to_other_machines()
     server = Server(host, _ports(port), threads, may_upload=is_researcher)
-    shown_host = "127.0.0.1" if host in EVERY_ADDRESS else f"[{host}]" if ":" in host else host
-    base_url = settings.PUBLIC_URL or f"http://{shown_host}:{server.port}"
+    base_url = settings.PUBLIC_URL or f"http://{host_in_links(host)}:{server.port}"
     note_own_url(base_url)
     _warm_up()
 
@@ -84,6 +84,11 @@ def serve(
         if not settings.REDIS_URL:
             running.enter_context(jobs_in_another_process())
         server.run()
+
+
+def host_in_links(host: str) -> str:
+    host = LOOPBACK_OF.get(host, host)
+    return f"[{host}]" if ":" in host else host
 
 
 def _ports(asked: int | None) -> Sequence[int]:

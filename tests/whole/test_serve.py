@@ -3,7 +3,9 @@ import sys
 from contextlib import ExitStack, suppress
 
 import httpx
+import pytest
 
+from daing.cli import serve
 from tests.support.site import wait_for
 
 
@@ -64,6 +66,14 @@ def test_a_server_that_cannot_work_says_why(site):
     assert busy.returncode == 1 and "Cannot listen" in busy.stderr
     site.env["DAING_PUBLIC_URL"] = "daing.example.org"
     assert "https://daing.example.org" in site.run("serve", check=False).stderr
+
+
+@pytest.mark.parametrize(
+    ("host", "shown"),
+    [("0.0.0.0", "127.0.0.1"), ("::", "[::1]"), ("::1", "[::1]"), ("localhost", "localhost")],
+)
+def test_the_printed_address_is_of_the_family_that_is_listened_on(host, shown):
+    assert serve.host_in_links(host) == shown
 
 
 def test_without_a_port_it_finds_a_free_one_and_opens_the_browser_there(site):
