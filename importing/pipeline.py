@@ -17,7 +17,7 @@ from importing.choices import Choices
 from importing.files import unpacked
 from importing.planning.plan import Plan, make_plan
 from importing.planning.targets import with_known_dataset
-from importing.reading.records import Study
+from importing.reading.records import ReadStudy
 from importing.reading.study import read_study
 from importing.storing.progress import Batch, plain_batch
 from importing.storing.study import store
@@ -45,7 +45,7 @@ def _collector_paused() -> Iterator[None]:
 
 
 @_collector_paused()
-def read(project: Project, files: Sequence[InputFile], choices: Choices) -> Study:
+def read(project: Project, files: Sequence[InputFile], choices: Choices) -> ReadStudy:
     files, choices = unpacked(files), with_known_dataset(project, choices)
     study = read_study(files, choices)
     tabs = {sheet.name for sheet in study.sheets}
@@ -56,7 +56,9 @@ def read(project: Project, files: Sequence[InputFile], choices: Choices) -> Stud
 
 
 @_collector_paused()
-def plan_of(project: Project, study: Study, files: Sequence[InputFile], choices: Choices) -> Plan:
+def plan_of(
+    project: Project, study: ReadStudy, files: Sequence[InputFile], choices: Choices
+) -> Plan:
     # An uploaded folder's files have paths that begin with its name.
     name = choices.file_name or Path(files[0].name.partition("/")[0]).stem
     return make_plan(project, study, choices, name)

@@ -11,10 +11,10 @@ from benchmarks.ted import read_ted
 from corpora.formats.files import InputFile
 from evaluation.metrics.likeness import likeness
 from evaluation.stats.arrays import Floats, Ints, codes
-from importing.reading.corpus import Entry
+from importing.reading.corpus import ReadSegment
 from importing.reading.options import ReadOptions
 from importing.reading.published import mt_metrics_eval
-from importing.reading.records import MetricScores, Study
+from importing.reading.records import MetricScores, ReadStudy
 
 LEAST_SHARE_RATED = 0.5
 Scores = dict[tuple[str, str], float]
@@ -39,7 +39,7 @@ class RatedSet:
 
 def from_folder(folder: Path) -> Iterator[RatedSet]:
     """Reads mt-metrics-eval's layout. Each language pair and kind of human score is a set."""
-    study = Study()
+    study = ReadStudy()
     files = [InputFile.from_path(path) for path in sorted(folder.rglob("*")) if path.is_file()]
     mt_metrics_eval.read(files, ReadOptions(), study)
     for part in (part for part in study.parts if part.ratings):
@@ -66,7 +66,7 @@ def _from_penalty(value: float) -> float:
 
 
 def _rated_set(
-    name: str, entries: list[Entry], scores: Scores, metrics: list[MetricScores]
+    name: str, entries: list[ReadSegment], scores: Scores, metrics: list[MetricScores]
 ) -> RatedSet:
     """Keeps the machine systems, and the segments on which all of them were rated."""
     rated = [

@@ -16,7 +16,7 @@ from corpora.collecting.systems import (
 from corpora.corrections import About, Change
 from corpora.formats import damage
 from corpora.formats.files import InputFile
-from corpora.formats.grid import Grid, read_grid
+from corpora.formats.grid import CellGrid, read_grid
 from corpora.formats.headers import meaning_of
 from corpora.models import Segment, System, all_segments
 from corpora.text.languages import is_burmese
@@ -75,7 +75,7 @@ def upload_sheet(
     return len(changed), [*grid.notes, *converted]
 
 
-def _filled_rows(system: System, grid: Grid) -> Iterator[tuple[int, Segment, str]]:
+def _filled_rows(system: System, grid: CellGrid) -> Iterator[tuple[int, Segment, str]]:
     meanings = [meaning_of(name) for name in grid.header]
     for needed in ("segment", "translation"):
         if meanings.count(needed) != 1:

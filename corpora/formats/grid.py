@@ -44,7 +44,7 @@ class Tab:
 
 
 @dataclass
-class Grid:
+class CellGrid:
     file: str
     header: list[str]
     """The names are as they were typed. A column without a name is called `column 3`."""
@@ -61,7 +61,7 @@ class Grid:
     def error(self, message: str, row: int | None = None) -> InputError:
         return InputError(message, file=self.file, row=row)
 
-    def unguarded(self) -> "Grid":
+    def unguarded(self) -> "CellGrid":
         """Remove the apostrophes that keep a CSV file's cells from being run as formulas."""
         if not self.delimiter:
             return self
@@ -74,7 +74,9 @@ class Grid:
         return replace(self, header=list(map(unguard_formula, self.header)), rows=rows)
 
 
-def read_grid(file: InputFile, known: Known = meaning_of, *, header_row: int | None = None) -> Grid:
+def read_grid(
+    file: InputFile, known: Known = meaning_of, *, header_row: int | None = None
+) -> CellGrid:
     """Read the file's likeliest table. `header_row=0` means that it has no header."""
     tabs = read_tabs(file, known)
     tab = max(tabs, key=lambda tab: min(2, find_header(tab.rows, known)[1]))
@@ -107,9 +109,9 @@ def read_tabs(file: InputFile, known: Known, *, quotes_are_text: bool = False) -
     return [tab]
 
 
-def grid_of(tab: Tab, known: Known, header_row: int | None = None) -> Grid:
+def grid_of(tab: Tab, known: Known, header_row: int | None = None) -> CellGrid:
     if tab.keys is not None:
-        return _squared(Grid(tab.file, tab.keys, 0, tab.rows))
+        return _squared(CellGrid(tab.file, tab.keys, 0, tab.rows))
     grid = _with_header(tab.file, tab.rows, known, header_row)
     if tab.delimiter:
         grid.delimiter = tab.delimiter
@@ -209,7 +211,7 @@ def _differ(row: Row, other: Row) -> bool:
     return row.cells != other.cells and any(map(_NUMBER.fullmatch, other.cells))
 
 
-def _with_header(name: str, rows: list[Row], known: Known, header_row: int | None) -> Grid:
+def _with_header(name: str, rows: list[Row], known: Known, header_row: int | None) -> CellGrid:
     if header_row is None:
         start, names = find_header(rows, known)
         named = names > 0
@@ -221,18 +223,18 @@ def _with_header(name: str, rows: list[Row], known: Known, header_row: int | Non
     if named:
         header = rows[start]
         body = [row for row in rows[start + 1 :] if row.cells != header.cells]
-        grid = Grid(name, header.cells, header.number, body)
+        grid = CellGrid(name, header.cells, header.number, body)
         if repeats := len(rows) - start - 1 - len(body):
             grid.notes.append(f"Rows that repeat the header were left out: {repeats:,}.")
     else:
         widths = Counter(len(row.cells) for row in rows[start : start + _TOP_ROWS])
-        grid = Grid(name, [""] * widths.most_common(1)[0][0], None, rows[start:])
+        grid = CellGrid(name, [""] * widths.most_common(1)[0][0], None, rows[start:])
     if start:
         grid.notes.append(f"The text above row {rows[start].number} was taken as a title.")
     return grid
 
 
-def _check_row_lengths(grid: Grid) -> None:
+def _check_row_lengths(grid: CellGrid) -> None:
     """A separator or line break that was typed into a sentence moves text to the wrong column."""
     width = len(grid.header)
     for row in grid.rows:
@@ -260,7 +262,7 @@ def _check_row_lengths(grid: Grid) -> None:
         )
 
 
-def _squared(grid: Grid) -> Grid:
+def _squared(grid: CellGrid) -> CellGrid:
     """Give every row the same cells, and drop columns that have neither name nor content."""
     width = max(len(grid.header), max((len(row.cells) for row in grid.rows), default=0))
     if width * len(grid.rows) > limits.MAX_CELLS:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from corpora.models import Dataset, Reference, System, Translation, all_segments
 from importing.planning.conversions import Converted
 from importing.planning.recognising import SharesText, recognise
-from importing.reading.corpus import Entry
+from importing.reading.corpus import ReadSegment
 from importing.reading.matching import match_places
 from importing.reading.rating_records import ONLY_SYSTEM
 from importing.reading.records import Part
@@ -98,11 +98,11 @@ def _match_spelling_of_ids(part: Part, stored: set[str]) -> None:
 
 
 def _sharing(
-    dataset: Dataset, known: Sequence[StoredSegment], unkeyed: Sequence[Entry]
+    dataset: Dataset, known: Sequence[StoredSegment], unkeyed: Sequence[ReadSegment]
 ) -> SharesText:
     """A text that several rows of the file have, such as "OK", identifies none of them."""
 
-    def texts_of(entry: Entry) -> set[str]:
+    def texts_of(entry: ReadSegment) -> set[str]:
         return {*entry.references.values(), *entry.translations.values()} - {""}
 
     @cache
@@ -118,7 +118,7 @@ def _sharing(
     return lambda row, place: (row, known[place].id) in shared()
 
 
-def _number(entries: Sequence[Entry], stored: Sequence[StoredSegment]) -> None:
+def _number(entries: Sequence[ReadSegment], stored: Sequence[StoredSegment]) -> None:
     old = {segment.key for segment in stored}
     taken = old | {entry.key for entry in entries}
     new = (entry for entry in entries if entry.key not in old)

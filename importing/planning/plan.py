@@ -19,8 +19,8 @@ from importing.planning.reference import human_systems
 from importing.planning.scores import ScorePlan, ScorePlanner
 from importing.planning.targets import UNKNOWN_LANGUAGE, Target, own_name, target_of
 from importing.planning.texts import TextComparison, TextPlan
-from importing.reading.corpus import Entry
-from importing.reading.records import LeftOut, Part, Study
+from importing.reading.corpus import ReadSegment
+from importing.reading.records import LeftOut, Part, ReadStudy
 
 
 @dataclass
@@ -56,7 +56,7 @@ class PartPlan:
 
 @dataclass
 class Plan:
-    study: Study
+    study: ReadStudy
     choices: Choices
     parts: list[PartPlan]
 
@@ -73,7 +73,7 @@ class Plan:
             raise refusal(differences, withdrawn, any(part.by_likeness for part in self.parts))
 
 
-def make_plan(project: Project, study: Study, choices: Choices, fallback: str) -> Plan:
+def make_plan(project: Project, study: ReadStudy, choices: Choices, fallback: str) -> Plan:
     """`fallback` names a study whose tabs and columns do not."""
     names = [own_name(part, study, choices, fallback) for part in study.parts]
     if unknown := choices.names.keys() - set(names):
@@ -96,7 +96,9 @@ def _require_distinct(targets: Sequence[Target]) -> None:
             raise InputError(f"Two parts of the study would be called “{twice}”. Rename one.")
 
 
-def _plan_part(study: Study, part: Part, name: str, target: Target, choices: Choices) -> PartPlan:
+def _plan_part(
+    study: ReadStudy, part: Part, name: str, target: Target, choices: Choices
+) -> PartPlan:
     dataset, campaign, corpus, file = target.dataset, target.campaign, part.corpus, part.ratings
     naming.add_rated_entries(part)
     pseudonyms = choose_pseudonyms(file, part, campaign) if file and campaign else {}
@@ -183,11 +185,11 @@ def _keep_stored_tags(part: Part, stored: Sequence[naming.StoredSegment]) -> Non
     part.corpus.notes += [f"The tag “{name}” keeps its stored values." for name in sorted(kept)]
 
 
-def _has_text(entry: Entry) -> bool:
+def _has_text(entry: ReadSegment) -> bool:
     return bool(entry.source or entry.references or any(entry.translations.values()))
 
 
-def _leave_out_set_aside(study: Study, part: Part, keys: set[str]) -> None:
+def _leave_out_set_aside(study: ReadStudy, part: Part, keys: set[str]) -> None:
     if not (file := part.ratings) or not keys:
         return
     if rows := sorted({rating.row for rating in file.ratings if rating.segment in keys}):

@@ -11,7 +11,7 @@ from ground.accounts.models import Project
 from ground.accounts.named import named
 from ground.errors import InputError
 from importing.choices import Choices
-from importing.reading.records import Part, Study
+from importing.reading.records import Part, ReadStudy
 
 UNKNOWN_LANGUAGE = "und"
 DRAFT = "Being imported: "
@@ -61,7 +61,7 @@ def find_dataset(project: Project, name: str) -> Dataset | None:
     return project.datasets.filter(name=checked_name(name), is_ready=True).first()
 
 
-def own_name(part: Part, study: Study, choices: Choices, fallback: str) -> str:
+def own_name(part: Part, study: ReadStudy, choices: Choices, fallback: str) -> str:
     """The name that the files themselves give a part."""
     tabs = {sheet.name for sheet in study.sheets}
     name = part.name or (tabs.pop() if len(tabs) == 1 else "")

@@ -13,7 +13,7 @@ from importing.planning.conversions import Conversions, Converted
 from importing.planning.differences import FileDifference
 from importing.planning.naming import StoredSegment
 from importing.planning.targets import Target
-from importing.reading.corpus import TOO_MANY_SEGMENTS, Corpus, Entry
+from importing.reading.corpus import TOO_MANY_SEGMENTS, Corpus, ReadSegment
 from importing.reading.spelling import same_text
 
 _SEGMENTS_COMPARED = 50
@@ -26,17 +26,17 @@ class TextPlan:
     stored: dict[str, StoredSegment]
     """These are the dataset's segments by key, in order."""
     stored_systems: dict[str, System]
-    new: list[Entry] = field(default_factory=list)
-    matched: dict[int, Entry] = field(default_factory=dict)
+    new: list[ReadSegment] = field(default_factory=list)
+    matched: dict[int, ReadSegment] = field(default_factory=dict)
     """These entries match stored segments, by id. Each keeps only what its segment lacks."""
     changes: list[Change] = field(default_factory=list)
     differences: list[FileDifference] = field(default_factory=list)
     """One for each of the changes."""
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[ReadSegment]:
         return [*self.new, *self.matched.values()]
 
-    def extended(self) -> list[tuple[StoredSegment, Entry]]:
+    def extended(self) -> list[tuple[StoredSegment, ReadSegment]]:
         """The stored segments that gain something."""
         return [
             (self.stored[entry.key], entry)
@@ -121,7 +121,7 @@ class TextComparison:
             not received or any(same_text(received, stored) for stored in (text, original))
         )
 
-    def _differs(self, entry: Entry, change: Change, cause: str, about: str = "") -> None:
+    def _differs(self, entry: ReadSegment, change: Change, cause: str, about: str = "") -> None:
         file, row = entry.place_of(about)
         file, before = self.plan.corpus.files_of.get(about, file), change.before or ""
         self.plan.changes.append(change)
@@ -129,7 +129,7 @@ class TextComparison:
             FileDifference(change.about, entry.key, about, before, change.value, file, row, cause)
         )
 
-    def _compare_segment(self, entry: Entry, segment: StoredSegment) -> None:
+    def _compare_segment(self, entry: ReadSegment, segment: StoredSegment) -> None:
         self.plan.matched[segment.id] = entry
         sources, key = self.plan.conversions.sources, entry.key
         if entry.source and segment.source:
@@ -239,7 +239,7 @@ class TextComparison:
                 if texts == own
             ]
 
-    def _refuse_changes(self, system: System, changed: Sequence[Entry]) -> None:
+    def _refuse_changes(self, system: System, changed: Sequence[ReadSegment]) -> None:
         """Such a system's record says where its text came from, and must stay true."""
         entries = self.plan.entries() if self.may_grow else []
         touched = [*changed, *(entry for entry in entries if system.name in entry.translations)]

@@ -11,7 +11,7 @@ from importing.reading.matching import match_places
 
 
 @dataclass(slots=True)
-class Entry:
+class ReadSegment:
     file: str
     row: int
     key: str = ""
@@ -32,7 +32,7 @@ class Entry:
     def place_of(self, about: str) -> tuple[str, int]:
         return (self.other_places or {}).get(about, (self.file, self.row))
 
-    def absorb(self, other: "Entry") -> None:
+    def absorb(self, other: "ReadSegment") -> None:
         """Take in another row about the same segment."""
         if other.source != self.source:
             self.source = self._agreed(other, self.source, other.source, "a different source")
@@ -52,12 +52,12 @@ class Entry:
                     named = "" if name == FIRST_REFERENCE else f' for "{name}"'
                     raise self._conflict(other, f"a different {kind}{named}", name)
 
-    def _agreed(self, other: "Entry", mine: str, theirs: str, difference: str) -> str:
+    def _agreed(self, other: "ReadSegment", mine: str, theirs: str, difference: str) -> str:
         if mine and theirs:
             raise self._conflict(other, difference)
         return mine or theirs
 
-    def _conflict(self, other: "Entry", difference: str, about: str = "") -> InputError:
+    def _conflict(self, other: "ReadSegment", difference: str, about: str = "") -> InputError:
         file, row = self.place_of(about)
         earlier = f"row {row}" if file == other.file else f"{file}, row {row}"
         what = f'The id "{self.key}"' if self.key else "This segment"
@@ -73,7 +73,7 @@ class Corpus:
     source_language: str
     target_language: str
     format: str = ""
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[ReadSegment] = field(default_factory=list)
     varieties: dict[str, str] = field(default_factory=dict)
     """This gives the variety of each reference label."""
     files_of: dict[str, str] = field(default_factory=dict)
@@ -82,7 +82,7 @@ class Corpus:
     origin: str = ""
     is_widely_trained_on: bool = False
 
-    def add(self, entries: Sequence[Entry]) -> list[Entry]:
+    def add(self, entries: Sequence[ReadSegment]) -> list[ReadSegment]:
         """Add one file's entries, and return for each the entry that now holds its segment."""
         holders = []
         by_key = {entry.key: entry for entry in self.entries if entry.key}
@@ -108,7 +108,7 @@ class Corpus:
                 raise entry.error(TOO_MANY_SEGMENTS)
         return holders
 
-    def error(self, entry: Entry, about: str, message: str) -> InputError:
+    def error(self, entry: ReadSegment, about: str, message: str) -> InputError:
         """An error at the place where a reference or translation was read."""
         file, row = entry.place_of(about)
         return InputError(message, file=self.files_of.get(about, file), row=row)
@@ -129,6 +129,6 @@ class SwappedLanguages(InputError):
     """The file fits the dataset's languages only the other way round."""
 
 
-def with_text(entries: Collection[Entry]) -> list[Entry]:
+def with_text(entries: Collection[ReadSegment]) -> list[ReadSegment]:
     """The entries, or none if they are only ids."""
     return list(entries) if any(e.source or e.translations or e.references for e in entries) else []

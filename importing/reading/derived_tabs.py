@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 from statistics import fmean
 
-from importing.reading.records import Piece, Study
+from importing.reading.records import Piece, ReadStudy
 from importing.reading.sheets import words
 
 Scores = dict[tuple[str, ...], float]
@@ -17,7 +17,7 @@ _NAMES_OF_AVERAGES = [{name} for name in words.SUMMARIES - {"min", "max"}]
 _ROUNDING = 0.051
 
 
-def without_derived(pieces: Sequence[Piece], study: Study) -> list[Piece]:
+def without_derived(pieces: Sequence[Piece], study: ReadStudy) -> list[Piece]:
     if len(pieces) < 2:
         return list(pieces)
     scores = list(map(_scores_of, pieces))

@@ -5,14 +5,14 @@ from collections.abc import Sequence, Set
 from importing.reading.directions import agree, direction_in
 from importing.reading.merging import merged
 from importing.reading.options import TAB_MEANINGS, ReadOptions
-from importing.reading.records import Choice, Part, Piece, Question, Study
+from importing.reading.records import Choice, Part, Piece, Question, ReadStudy
 from importing.reading.sheets import words
 from importing.reading.sheets.unfamiliar_names import as_pairs
 from importing.reading.spelling import same_text
 from importing.reading.tab_names import DATASET_WORDS, NamedPiece, apply_name, label_of, name_parts
 
 
-def join(pieces: Sequence[Piece], options: ReadOptions, study: Study) -> list[Part]:
+def join(pieces: Sequence[Piece], options: ReadOptions, study: ReadStudy) -> list[Part]:
     has_files = len({piece.file for piece in pieces}) > 1
     named = [NamedPiece(piece, label_of(piece, pieces, has_files), options) for piece in pieces]
     groups: list[list[NamedPiece]] = []
@@ -112,7 +112,7 @@ def _split_system_from_judge(group: Sequence[NamedPiece], options: ReadOptions) 
 
 
 def _meaning(
-    group: list[NamedPiece], options: ReadOptions, study: Study, *, is_doubtful: bool
+    group: list[NamedPiece], options: ReadOptions, study: ReadStudy, *, is_doubtful: bool
 ) -> str:
     """What the names that differ within a group stand for: a key of TAB_MEANINGS."""
     rivals = [

@@ -6,7 +6,7 @@ from importing.reading import rating_checks
 from importing.reading.directions import filled_in
 from importing.reading.options import ReadOptions
 from importing.reading.rating_records import RatingsFile
-from importing.reading.records import Part, Study
+from importing.reading.records import Part, ReadStudy
 
 
 def rename(part: Part, field: str, old: str, new: str) -> None:
@@ -24,7 +24,7 @@ def rename(part: Part, field: str, old: str, new: str) -> None:
         ratings.judge_attributes[new] = ratings.judge_attributes.pop(old)
 
 
-def merged(parts: Sequence[Part], options: ReadOptions, study: Study) -> Part:
+def merged(parts: Sequence[Part], options: ReadOptions, study: ReadStudy) -> Part:
     whole, *others = parts
     corpus = whole.corpus
     for part in others:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from annotation.formats.exported import ESA_SPANS
 from annotation.formats.marks import Mark
 from ground.errors import InputError
-from importing.reading.corpus import Entry
+from importing.reading.corpus import ReadSegment
 
 ONLY_SYSTEM = "system"
 ONLY_JUDGE = "judge"
@@ -74,7 +74,7 @@ class RatingsFile:
     rows_read: int = 0
     ratings: list[RatingRecord] = field(default_factory=list)
     criteria: dict[str, CriterionRecord] = field(default_factory=dict)
-    segments: dict[str, Entry] = field(default_factory=dict)
+    segments: dict[str, ReadSegment] = field(default_factory=dict)
     """The segments that were rated, with whatever text the file has for them."""
     judge_attributes: dict[str, dict[str, str]] = field(default_factory=dict)
     """What the file says of each judge, such as their region."""
@@ -99,7 +99,7 @@ class RatingsFile:
         is_accompanying = rating.criterion == ESA_SPANS and rating.marks is not None
         return rating.choices is None and not (is_accompanying and len(self.criteria) > 1)
 
-    def find_segments(self, entries: Mapping[str, Entry]) -> None:
+    def find_segments(self, entries: Mapping[str, ReadSegment]) -> None:
         """Keep those of the entries that were rated. They are given by the ratings' keys."""
         rated = {rating.segment for rating in self.ratings}
         self.segments |= {key: entry for key, entry in entries.items() if key in rated}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ground.errors import InputError
-from importing.reading.corpus import Corpus, Entry
+from importing.reading.corpus import Corpus, ReadSegment
 from importing.reading.rating_records import RatingsFile
 
 SHOWN_ROWS = 20
@@ -47,7 +47,7 @@ class Part:
     entries where the files hold no text."""
     ratings: RatingsFile | None = None
     scores: list[MetricScores] = field(default_factory=list)
-    unkeyed: dict[str, Entry] = field(default_factory=dict)
+    unkeyed: dict[str, ReadSegment] = field(default_factory=dict)
     """Where rows have no ids, ratings and scores name a segment by a key of this. Its entry's own
     key is empty, because only the dataset can say which id it has."""
 
@@ -55,7 +55,7 @@ class Part:
     def direction(self) -> tuple[str, str]:
         return self.corpus.source_language, self.corpus.target_language
 
-    def by_key(self) -> dict[str, Entry]:
+    def by_key(self) -> dict[str, ReadSegment]:
         """The entries, by the keys that ratings and scores use for them."""
         return {entry.key: entry for entry in self.corpus.entries if entry.key} | self.unkeyed
 
@@ -173,7 +173,7 @@ class Question(NamedTuple):
 
 
 @dataclass
-class Study:
+class ReadStudy:
     format: str = ""
     parts: list[Part] = field(default_factory=list)
     sheets: list[Sheet] = field(default_factory=list)
@@ -191,7 +191,7 @@ class Study:
             rows = sorted(row for row, why in reasons.items() if why == reason)
             self.left_out.append(LeftOut(file, sheet, reason, rows))
 
-    def settled(self) -> "Study":
+    def settled(self) -> "ReadStudy":
         """Call this before storing anything. It raises the first open question, or the error."""
         if self.questions:
             raise self.questions[0].refusal()

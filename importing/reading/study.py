@@ -25,16 +25,16 @@ from importing.reading.joining import join
 from importing.reading.options import ReadOptions
 from importing.reading.published.registry import TEST_SETS, recognise_test_set
 from importing.reading.rating_records import ONLY_JUDGE, RatingsFile
-from importing.reading.records import LeftOut, Part, Piece, Study
+from importing.reading.records import LeftOut, Part, Piece, ReadStudy
 from importing.reading.sheets.segments import Spellings
 from importing.reading.sheets.tables import name_finder, read_tables
 
 _NOTHING = {"ratings": "There are no ratings.", "scores": "It holds no scores."}
 
 
-def read_study(files: Sequence[InputFile], options: ReadOptions) -> Study:
-    """Bad input is not raised but kept in the result, for the preview. See `Study.settled`."""
-    study = Study()
+def read_study(files: Sequence[InputFile], options: ReadOptions) -> ReadStudy:
+    """Bad input is not raised but kept in the result, for the preview. See `ReadStudy.settled`."""
+    study = ReadStudy()
     try:
         options.check()
         _read(files, options, study)
@@ -48,7 +48,7 @@ def read_study(files: Sequence[InputFile], options: ReadOptions) -> Study:
     return study
 
 
-def _read(files: Sequence[InputFile], options: ReadOptions, study: Study) -> None:
+def _read(files: Sequence[InputFile], options: ReadOptions, study: ReadStudy) -> None:
     check_size(sum(len(file.data) for file in files))
     given = format_named(options.format)
     study.format = given or (recognise_test_set(files) if options.expects != "scores" else "")
@@ -82,7 +82,7 @@ def _read(files: Sequence[InputFile], options: ReadOptions, study: Study) -> Non
 
 
 def _read_file(
-    file: InputFile, name: str, options: ReadOptions, study: Study, spellings: Spellings
+    file: InputFile, name: str, options: ReadOptions, study: ReadStudy, spellings: Spellings
 ) -> list[Piece]:
     if name == "metric":
         scores = [metric_files.read(file, options)]
@@ -107,19 +107,19 @@ def _read_file(
     return [Piece(Part("", corpus, ratings), file.name)]
 
 
-def _settle(ratings: RatingsFile, options: ReadOptions, study: Study) -> None:
+def _settle(ratings: RatingsFile, options: ReadOptions, study: ReadStudy) -> None:
     rating_checks.settle_ratings(ratings, options, is_typed=False)
     study.left_out += [LeftOut(ratings.name, "", *gone) for gone in ratings.left_out.items()]
 
 
-def _read_texts(files: Sequence[InputFile], options: ReadOptions, study: Study) -> Part:
+def _read_texts(files: Sequence[InputFile], options: ReadOptions, study: ReadStudy) -> Part:
     """These formats are read in a given direction, so both are tried if either may be meant."""
     fixed = options.direction_of("", files[0].stem) or options.direction
     pair = options.pair or filled_in(fixed, ("en", "my") if fixed[0] != "my" else ("my", "en"))
     ways = [fixed] if all(fixed) else [way for way in (pair, pair[::-1]) if agree(way, fixed)]
     for way in ways[:-1]:
         try:
-            trial = _read_texts_as(files, way, options, Study(study.format))
+            trial = _read_texts_as(files, way, options, ReadStudy(study.format))
             if not trial.corpus.entries:
                 raise files[0].error("There are no segments in it.")
             text_checks.check_languages(trial.corpus)
@@ -141,7 +141,7 @@ def _read_texts(files: Sequence[InputFile], options: ReadOptions, study: Study) 
 
 
 def _read_texts_as(
-    files: Sequence[InputFile], direction: Sequence[str], options: ReadOptions, study: Study
+    files: Sequence[InputFile], direction: Sequence[str], options: ReadOptions, study: ReadStudy
 ) -> Part:
     corpus = Corpus(direction[0], direction[1], study.format)
     if study.format == "lines":
@@ -152,7 +152,7 @@ def _read_texts_as(
     return Part("", corpus, unkeyed=unkeyed)
 
 
-def _check(study: Study, file: str, options: ReadOptions) -> None:
+def _check(study: ReadStudy, file: str, options: ReadOptions) -> None:
     _check_choices_were_used(study, options)
     for part in study.parts:
         if part.ratings and not part.ratings.ratings:
@@ -179,7 +179,7 @@ def _has_what_is_expected(part: Part, options: ReadOptions) -> bool:
     return bool(found.get(options.expects, any(found.values())))
 
 
-def _fill_in_direction(part: Part, options: ReadOptions, study: Study) -> None:
+def _fill_in_direction(part: Part, options: ReadOptions, study: ReadStudy) -> None:
     """Ratings without text cannot show their direction."""
     direction = part.direction
     if not all(direction) and options.pair:
@@ -190,7 +190,7 @@ def _fill_in_direction(part: Part, options: ReadOptions, study: Study) -> None:
     part.corpus.source_language, part.corpus.target_language = direction
 
 
-def _check_choices_were_used(study: Study, options: ReadOptions) -> None:
+def _check_choices_were_used(study: ReadStudy, options: ReadOptions) -> None:
     found = {
         normalise_header(name)
         for sheet in study.sheets

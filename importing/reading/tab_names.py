@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePath
 
-from importing.reading.corpus import Entry
+from importing.reading.corpus import ReadSegment
 from importing.reading.directions import direction_in
 from importing.reading.merging import rename
 from importing.reading.options import ReadOptions
@@ -79,7 +79,7 @@ class NamedPiece:
         return {key: e.source for key, e in self.piece.part.by_key().items() if e.source}
 
     @cached_property
-    def by_text(self) -> dict[str, Entry]:
+    def by_text(self) -> dict[str, ReadSegment]:
         return {entry.source or entry.key: entry for entry in self.piece.part.corpus.entries}
 
     @cached_property

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from corpora.formats import damage, limits
 from corpora.text.languages import is_burmese, language_name
-from importing.reading.corpus import Corpus, Entry, SwappedLanguages
+from importing.reading.corpus import Corpus, ReadSegment, SwappedLanguages
 from importing.reading.scripts import sample_of, scripts_differ, share_in_language
 
 
@@ -38,7 +38,7 @@ def _name_fault(name: str) -> str:
     )
 
 
-def _check_ids_and_tags(entry: Entry) -> None:
+def _check_ids_and_tags(entry: ReadSegment) -> None:
     if max(len(entry.key), len(entry.document)) > limits.MAX_ID_CHARACTERS:
         raise entry.error(
             f"An id is longer than the limit of {limits.MAX_ID_CHARACTERS} characters."
@@ -89,7 +89,7 @@ def _check_column(
             raise corpus.error(found[0][0], about, message)
 
 
-def _is_only_asking(entry: Entry, text: str) -> bool:
+def _is_only_asking(entry: ReadSegment, text: str) -> bool:
     counterparts = [entry.source, *entry.references.values()]
     return set(text) <= set("?!") and all("??" in other for other in counterparts)
 

@@ -9,7 +9,7 @@ from ground.batching import batched
 from ground.bulk import insert_rows, update_statistics
 from importing.planning.naming import StoredSegment
 from importing.planning.plan import PartPlan
-from importing.reading.corpus import Entry
+from importing.reading.corpus import ReadSegment
 from importing.storing.progress import StoringProgress
 
 ROWS_PER_BATCH = 2500
@@ -60,7 +60,7 @@ class TextWriter:
                 kind=System.Kind.REFERENCE, options={"reference": label, "imported": True}
             )
 
-    def _add_documents(self, entries: Sequence[Entry]) -> None:
+    def _add_documents(self, entries: Sequence[ReadSegment]) -> None:
         keys = dict.fromkeys(entry.document for entry in entries)
         added = [
             Document(dataset=self.dataset, key=key)
@@ -71,7 +71,7 @@ class TextWriter:
             document.key: document.pk for document in Document.objects.bulk_create(added)
         }
 
-    def _add_segments(self, entries: Sequence[Entry]) -> None:
+    def _add_segments(self, entries: Sequence[ReadSegment]) -> None:
         self._add_documents(entries)
         sources, first = self.plan.conversions.sources, self.position + 1
         insert_rows(
@@ -93,7 +93,7 @@ class TextWriter:
         added = all_segments(self.dataset).filter(position__range=(first, self.position))
         self.segments.update(added.values_list("key", "id"))
 
-    def _extend_segments(self, pairs: Sequence[tuple[StoredSegment, Entry]]) -> None:
+    def _extend_segments(self, pairs: Sequence[tuple[StoredSegment, ReadSegment]]) -> None:
         """Fill in what they lack. Nothing is replaced here, so no history is kept."""
         self._add_documents([entry for _, entry in pairs])
         # The tags are read afresh, because a correction may have changed others since the plan.
@@ -111,7 +111,7 @@ class TextWriter:
         Segment.objects.bulk_update(placed, ["document"])
         Segment.objects.bulk_update(filled, ["source", "original_source"])
 
-    def _add_texts(self, entries: Sequence[Entry]) -> None:
+    def _add_texts(self, entries: Sequence[ReadSegment]) -> None:
         conversions, varieties = self.plan.conversions, self.plan.corpus.varieties
         pairs = [(self.segments[entry.key], entry) for entry in entries]
         insert_rows(

@@ -13,7 +13,7 @@ from importing.choices import Choices
 from importing.pipeline import plan_of, read
 from importing.planning.plan import PartPlan, Plan
 from importing.reading.corpus import SwappedLanguages
-from importing.reading.records import Sheet, Study
+from importing.reading.records import ReadStudy, Sheet
 from importing.summary import summarise
 
 _FIRST_SEGMENTS = 4
@@ -22,7 +22,7 @@ _LONGEST_CELL = 200
 
 
 def make_preview(project: Project, files: Sequence[InputFile], choices: Choices) -> dict[str, Any]:
-    study = Study()
+    study = ReadStudy()
     preview: dict[str, Any] = {"error": None, "summary": None, "segments": [], "adds_to": None}
     try:
         study = read(project, files, choices)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from corpora.formats.files import InputFile, read_lines
 from corpora.formats.headers import FIRST_REFERENCE
-from importing.reading.corpus import Corpus, Entry
+from importing.reading.corpus import Corpus, ReadSegment
 from importing.reading.options import ReadOptions
 from importing.reading.scripts import same_language, sample_of, share_in_language
 
@@ -50,8 +50,8 @@ def read(files: Sequence[InputFile], corpus: Corpus, options: ReadOptions) -> No
     corpus.is_widely_trained_on = True
 
 
-def _entries(file: InputFile, notes: list[str]) -> list[Entry]:
-    entries: list[Entry] = []
+def _entries(file: InputFile, notes: list[str]) -> list[ReadSegment]:
+    entries: list[ReadSegment] = []
     for number, line in enumerate(read_lines(file), 1):
         if not line:
             continue
@@ -65,11 +65,11 @@ def _entries(file: InputFile, notes: list[str]) -> list[Entry]:
             )
         key, document, text = parsed
         if text:
-            entries.append(Entry(file.name, number, key, text, document))
+            entries.append(ReadSegment(file.name, number, key, text, document))
     return entries
 
 
-def _is_source(file: InputFile, entries: Sequence[Entry], corpus: Corpus) -> bool:
+def _is_source(file: InputFile, entries: Sequence[ReadSegment], corpus: Corpus) -> bool:
     languages = (corpus.source_language, corpus.target_language)
     words = re.split(r"[\W_]+", file.stem + file.suffix)
     named = [any(same_language(word, language) for word in words) for language in languages]

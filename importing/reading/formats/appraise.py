@@ -10,7 +10,7 @@ from annotation.formats.scores import number_in
 from corpora.formats.files import InputFile
 from corpora.formats.grid import Row, read_grid
 from ground.errors import InputError
-from importing.reading.corpus import Entry
+from importing.reading.corpus import ReadSegment
 from importing.reading.directions import known_language
 from importing.reading.options import ReadOptions
 from importing.reading.rating_records import CriterionRecord, RatingRecord, RatingsFile
@@ -65,7 +65,7 @@ def read_appraise(file: InputFile, options: ReadOptions) -> RatingsFile:
     _add_criteria(result, real)
     for line, segment in zip(real, _segment_keys(result, real, options), strict=True):
         result.segments.setdefault(
-            segment, Entry(file.name, line.row, segment, document=line.document_name)
+            segment, ReadSegment(file.name, line.row, segment, document=line.document_name)
         )
         repeat = repeats.pop(line.screen, None)
         for key in result.criteria:

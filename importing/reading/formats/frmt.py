@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from corpora.formats.delimited import tabs_are_quoted
 from corpora.formats.files import InputFile, read_lines
-from importing.reading.corpus import Corpus, Entry
+from importing.reading.corpus import Corpus, ReadSegment
 from importing.reading.options import ReadOptions
 from importing.reading.scripts import same_language
 
@@ -18,7 +18,7 @@ NAME = re.compile(
 
 
 def read(files: Sequence[InputFile], corpus: Corpus, options: ReadOptions) -> None:
-    segments: dict[object, Entry] = {}
+    segments: dict[object, ReadSegment] = {}
     for file in files:
         name = NAME.search(file.stem)
         if not name:
@@ -47,7 +47,7 @@ def read(files: Sequence[InputFile], corpus: Corpus, options: ReadOptions) -> No
     corpus.origin = "FRMT (Riley et al.): Wikipedia sentences, translated for each region"
 
 
-def _entries(file: InputFile, variety: str) -> list[Entry]:
+def _entries(file: InputFile, variety: str) -> list[ReadSegment]:
     entries = []
     lines = read_lines(file)
     # FRMT wraps no cell in quotation marks, but a program that saved it again may wrap them all.
@@ -60,5 +60,7 @@ def _entries(file: InputFile, variety: str) -> list[Entry]:
             cells = [cell[1:-1].replace('""', '"') for cell in cells]
         if len(cells) != 2:
             raise file.error("An FRMT line is a source, one tab and a reference.", number)
-        entries.append(Entry(file.name, number, source=cells[0], references={variety: cells[1]}))
+        entries.append(
+            ReadSegment(file.name, number, source=cells[0], references={variety: cells[1]})
+        )
     return entries

@@ -8,12 +8,12 @@ from pathlib import PurePath
 from corpora.formats import limits
 from corpora.formats.files import PASTED, InputFile, read_aligned, read_exactly, read_lines
 from ground.errors import InputError
-from importing.reading.corpus import TOO_MANY_SEGMENTS, Corpus, Entry
+from importing.reading.corpus import TOO_MANY_SEGMENTS, Corpus, ReadSegment
 from importing.reading.directions import direction_of_text
 from importing.reading.formats import alt
 from importing.reading.formats.pasted import read_pasted
 from importing.reading.options import ReadOptions
-from importing.reading.records import SHOWN_ROWS, Choice, Question, Sheet, SheetColumn, Study
+from importing.reading.records import SHOWN_ROWS, Choice, Question, ReadStudy, Sheet, SheetColumn
 from importing.reading.references import label_references, varieties_of
 from importing.reading.scripts import same_language, sample_of, scripts_differ, share_in_language
 from importing.reading.sheets.uses import NAMED_ROLES, apply_use
@@ -28,7 +28,9 @@ _BY_WORD = {
 }
 
 
-def read(files: Sequence[InputFile], corpus: Corpus, options: ReadOptions, study: Study) -> None:
+def read(
+    files: Sequence[InputFile], corpus: Corpus, options: ReadOptions, study: ReadStudy
+) -> None:
     lines = {file.name: _lines(file, options) for file in files}
     uses = [SheetColumn(file.name) for file in files]
     study.questions += _guess_roles(uses, lines, corpus, options)
@@ -55,7 +57,7 @@ def read(files: Sequence[InputFile], corpus: Corpus, options: ReadOptions, study
     keys = repeat("") if source else iter(options.stored_keys)
     entries = []
     for number, cells in enumerate(zip(*columns, strict=True), 1):
-        entry = Entry((source or used[0][0]).name, number, next(keys))
+        entry = ReadSegment((source or used[0][0]).name, number, next(keys))
         for (_, use), cell in zip(used, cells, strict=True):
             _fill(entry, use, cell)
         if entry.source or not source:
@@ -90,7 +92,7 @@ def _skips_lines(column: Sequence[str], lines: Sequence[str]) -> bool:
     return "" in lines[: len(column)] and "" not in column
 
 
-def _fill(entry: Entry, use: SheetColumn, line: str) -> None:
+def _fill(entry: ReadSegment, use: SheetColumn, line: str) -> None:
     if line.startswith("SNT.") and (parsed := alt.parse_line(line)):
         if entry.key not in ("", parsed[0]):
             raise InputError(

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from annotation.formats.marks import Mark, category_key
 from annotation.formats.mqm_cells import read_cell, read_sentence
 from corpora.formats.files import InputFile
-from corpora.formats.grid import Grid, read_grid, restore_whole_numbers
+from corpora.formats.grid import CellGrid, read_grid, restore_whole_numbers
 from corpora.formats.headers import alias_table, normalise_header
 from ground.errors import InputError
 from importing.reading import own_export
-from importing.reading.corpus import Entry
+from importing.reading.corpus import ReadSegment
 from importing.reading.formats.mqm_copies import Copies
 from importing.reading.options import ReadOptions
 from importing.reading.rating_records import CriterionRecord, RatingRecord, RatingsFile
@@ -74,7 +74,7 @@ def read_mqm(file: InputFile, options: ReadOptions) -> RatingsFile:
     return result
 
 
-def _roles(grid: Grid) -> dict[str, int]:
+def _roles(grid: CellGrid) -> dict[str, int]:
     roles = {role: i for i, name in enumerate(grid.header) if (role := role_of(name))}
     if grid.header_row is None and len(grid.header) >= len(_USUAL_ORDER):
         return dict(zip(_USUAL_ORDER, range(len(grid.header)), strict=False))
@@ -108,7 +108,7 @@ def _add_row(
     result: RatingsFile, copies: Copies, rating: RatingRecord, row: int, cells: dict[str, str]
 ) -> None:
     if (key := rating.segment) not in result.segments:
-        result.segments[key] = Entry(result.name, row, key, document=cells.get("doc", ""))
+        result.segments[key] = ReadSegment(result.name, row, key, document=cells.get("doc", ""))
     own_export.read_provenance(result, cells.get("provenance", ""))
     severity = cells["severity"].casefold()
     if severity == _CONTROL:

@@ -8,7 +8,7 @@ from annotation.formats.scores import json_number
 from corpora.formats.files import InputFile, decode
 from corpora.formats.headers import FIRST_REFERENCE
 from ground.errors import InputError
-from importing.reading.corpus import Entry
+from importing.reading.corpus import ReadSegment
 from importing.reading.options import ReadOptions
 from importing.reading.rating_records import ONLY_SYSTEM, CriterionRecord, RatingRecord, RatingsFile
 from importing.reading.sheets.words import criterion_key
@@ -120,7 +120,7 @@ def _read_document(
         document = str(item.get("doc_id", keys[0] if len(items) > 1 else ""))
         tags = {name: str(item[name]) for name in _TAGS if item.get(name)}
         references = {FIRST_REFERENCE: str(item["ref"])} if item.get("ref") else {}
-        segment = Entry(result.name, row, key, source, document, tags, references)
+        segment = ReadSegment(result.name, row, key, source, document, tags, references)
         segment = result.segments.setdefault(key, segment)
         if not same_text(segment.source, source):
             raise InputError(f"Item {key} has another source here than in row {segment.row}.")
@@ -135,7 +135,7 @@ def _read_document(
             _read_answers(result, who, answers, texts[system], str(entry.get("comment") or ""))
 
 
-def _add_translation(segment: Entry, system: str, text: str) -> None:
+def _add_translation(segment: ReadSegment, system: str, text: str) -> None:
     """Ratings of two different texts must not be averaged as one translation's."""
     earlier = segment.translations.get(system)
     if earlier and text and not same_words(earlier, text):

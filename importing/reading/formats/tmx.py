@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from corpora.formats import limits
 from corpora.formats.files import InputFile
 from corpora.formats.headers import reference_label
-from importing.reading.corpus import TOO_MANY_SEGMENTS, Corpus, Entry
+from importing.reading.corpus import TOO_MANY_SEGMENTS, Corpus, ReadSegment
 from importing.reading.formats.markup import Element, read_units
 from importing.reading.options import ReadOptions
 from importing.reading.references import variety_of
@@ -41,11 +41,11 @@ def read(files: Sequence[InputFile], corpus: Corpus, options: ReadOptions) -> No
 
 def _entry(
     file: InputFile, unit: Element, texts: Sequence[tuple[str, str]], corpus: Corpus
-) -> Entry:
+) -> ReadSegment:
     key = unit.get("tuid")
     source, target = corpus.source_language, corpus.target_language
     sources = (text for code, text in texts if same_language(code, source, other=target))
-    entry = Entry(file.name, unit.line, key, next(sources, ""), key.rpartition(":")[0])
+    entry = ReadSegment(file.name, unit.line, key, next(sources, ""), key.rpartition(":")[0])
     entry.tags = {
         name.lower().removeprefix("x-"): value
         for note in unit.find("prop")

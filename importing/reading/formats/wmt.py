@@ -6,7 +6,7 @@ from corpora.formats import limits
 from corpora.formats.files import InputFile
 from corpora.formats.headers import FIRST_REFERENCE
 from ground.errors import InputError
-from importing.reading.corpus import TOO_MANY_SEGMENTS, Corpus, Entry, SwappedLanguages
+from importing.reading.corpus import TOO_MANY_SEGMENTS, Corpus, ReadSegment, SwappedLanguages
 from importing.reading.formats.markup import Element, read_units
 from importing.reading.options import ReadOptions
 from importing.reading.scripts import same_language
@@ -14,7 +14,7 @@ from importing.reading.scripts import same_language
 
 def read(files: Sequence[InputFile], corpus: Corpus, options: ReadOptions) -> None:
     for file in files:
-        entries: list[Entry] = []
+        entries: list[ReadSegment] = []
         others: list[str] = []
         for document in read_units(file, {"doc"}):
             sources = list(document.find("src"))
@@ -51,15 +51,15 @@ def _is_in(side: Element, language: str) -> bool:
     return not _language(side) or same_language(_language(side), language)
 
 
-def _entries(file: InputFile, document: Element, sides: Sequence[Element]) -> Iterator[Entry]:
+def _entries(file: InputFile, document: Element, sides: Sequence[Element]) -> Iterator[ReadSegment]:
     name = document.get("id")
     if not name:
         raise file.error("This <doc> has no id.", document.line)
     tags = {key: value for key, value in document.attributes.items() if key != "id" and value}
-    segments: dict[str, Entry] = {}
+    segments: dict[str, ReadSegment] = {}
     for side in sides:
         for number, segment in enumerate(side.find("seg"), 1):
-            entry = Entry(file.name, segment.line, f"{name}:{segment.get('id') or number}")
+            entry = ReadSegment(file.name, segment.line, f"{name}:{segment.get('id') or number}")
             text = segment.text()
             if side.name == "src":
                 entry.source, entry.document, entry.tags = text, name, dict(tags)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from corpora.formats import limits
 from corpora.formats.files import InputFile
 from corpora.formats.headers import FIRST_REFERENCE
-from importing.reading.corpus import TOO_MANY_SEGMENTS, Corpus, Entry
+from importing.reading.corpus import TOO_MANY_SEGMENTS, Corpus, ReadSegment
 from importing.reading.directions import agree
 from importing.reading.formats.markup import Element, read_units
 from importing.reading.options import ReadOptions
@@ -15,7 +15,7 @@ _UNTRANSLATED = ("new", "needs-translation")
 
 def read(files: Sequence[InputFile], corpus: Corpus, options: ReadOptions) -> None:
     for file in files:
-        entries: list[Entry] = []
+        entries: list[ReadSegment] = []
         parts, untranslated = [], 0
         for unit in read_units(file, {"trans-unit", "unit"}):
             is_reversed = _is_reversed(file, unit, corpus)
@@ -29,7 +29,9 @@ def read(files: Sequence[InputFile], corpus: Corpus, options: ReadOptions) -> No
                     continue
                 key = unit.get("id") + (f".{number}" if len(pieces) > 1 else "")
                 references = {FIRST_REFERENCE: target} if target else {}
-                entries.append(Entry(file.name, piece.line, key, source, references=references))
+                entries.append(
+                    ReadSegment(file.name, piece.line, key, source, references=references)
+                )
                 parts.append(unit.inherited("file", "original") or unit.inherited("file", "id"))
             if len(entries) > limits.MAX_SEGMENTS:
                 raise entries[-1].error(TOO_MANY_SEGMENTS)

@@ -7,11 +7,11 @@ from pathlib import PurePosixPath
 from corpora.formats.files import InputFile
 from corpora.formats.headers import reference_label
 from ground.errors import InputError
-from importing.reading.corpus import Corpus, Entry
+from importing.reading.corpus import Corpus, ReadSegment
 from importing.reading.directions import known_language
 from importing.reading.options import ReadOptions
 from importing.reading.published.lines import PublishedLine, keys_in, lines_of
-from importing.reading.records import Part, Study
+from importing.reading.records import Part, ReadStudy
 from importing.reading.scripts import same_language
 
 _SPLITS = ("dev", "devtest")
@@ -21,7 +21,7 @@ def recognises(file: InputFile) -> bool:
     return {"id", "iso_639_3", "text"} <= keys_in(file)
 
 
-def read(files: Sequence[InputFile], options: ReadOptions, study: Study) -> None:
+def read(files: Sequence[InputFile], options: ReadOptions, study: ReadStudy) -> None:
     by_language: dict[str, list[PublishedLine]] = defaultdict(list)
     for line in (line for file in files for line in lines_of(file)):
         code = f"{line.text('iso_639_3', required=True)}-{line.text('iso_15924')}".strip("-")
@@ -47,12 +47,12 @@ def read(files: Sequence[InputFile], options: ReadOptions, study: Study) -> None
         if (key := _key_of(line, has_splits)) not in known:
             line.leave_out(study, "its id has no source")
         elif text := line.text("text"):
-            references.append(Entry(line.file, line.row, key, references={label: text}))
+            references.append(ReadSegment(line.file, line.row, key, references={label: text}))
     corpus.add(references)
     study.parts.append(Part("", corpus))
 
 
-def _direction(found: list[str], options: ReadOptions, study: Study) -> tuple[str, str]:
+def _direction(found: list[str], options: ReadOptions, study: ReadStudy) -> tuple[str, str]:
     """FLORES+ has no direction of its own, so the order in which languages were given decides."""
     source, target = options.directions.get("", (options.source_language, options.target_language))
     if source and target:
@@ -83,7 +83,9 @@ def _key_of(line: PublishedLine, has_splits: bool) -> str:
     return f"{_split_of(line)}:{number}" if has_splits else number
 
 
-def _with_source(line: PublishedLine, has_splits: bool) -> Entry:
+def _with_source(line: PublishedLine, has_splits: bool) -> ReadSegment:
     tags = line.tags("domain", "topic") | ({"split": _split_of(line)} if has_splits else {})
     source = line.text("text", required=True)
-    return Entry(line.file, line.row, _key_of(line, has_splits), source, line.text("url"), tags)
+    return ReadSegment(
+        line.file, line.row, _key_of(line, has_splits), source, line.text("url"), tags
+    )

@@ -11,7 +11,7 @@ from corpora.formats.files import InputFile, decode
 from corpora.formats.json_lines import read_values
 from ground.errors import InputError
 from ground.storable import UNSTORABLE
-from importing.reading.records import LeftOut, Study
+from importing.reading.records import LeftOut, ReadStudy
 
 _KEY = re.compile(r'"(\w+)"\s*:')
 # The first line of WMT's ratings holds some fifty translations.
@@ -46,7 +46,7 @@ class PublishedLine:
     def error(self, message: str) -> InputError:
         return InputError(message, file=self.file, row=self.row)
 
-    def leave_out(self, study: Study, reason: str) -> None:
+    def leave_out(self, study: ReadStudy, reason: str) -> None:
         for earlier in reversed(study.left_out):
             if (earlier.file, earlier.reason) == (self.file, reason):
                 if earlier.rows[-1] != self.row:

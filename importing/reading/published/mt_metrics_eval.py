@@ -8,12 +8,12 @@ from itertools import count
 from corpora.formats import limits
 from corpora.formats.files import InputFile, read_exactly, read_lines
 from ground.errors import InputError
-from importing.reading.corpus import TOO_MANY_SEGMENTS, Entry
+from importing.reading.corpus import TOO_MANY_SEGMENTS, ReadSegment
 from importing.reading.formats.metric_files import read_segment_scores
 from importing.reading.options import ReadOptions
 from importing.reading.published.directions import parts_by_pair
 from importing.reading.rating_records import CriterionRecord, RatingRecord, RatingsFile
-from importing.reading.records import MetricScores, Part, ScoreRow, Study
+from importing.reading.records import MetricScores, Part, ReadStudy, ScoreRow
 
 _PAIR = r"(?P<pair>[a-z]{2,3}\w*-[a-z]{2,3}\w*)"
 _PATHS = {
@@ -38,7 +38,7 @@ def recognises(file: InputFile) -> bool:
     return bool(_PATHS["sources"].search(_path_of(file)))
 
 
-def read(files: Sequence[InputFile], options: ReadOptions, study: Study) -> None:
+def read(files: Sequence[InputFile], options: ReadOptions, study: ReadStudy) -> None:
     by_pair: dict[str, Folders] = defaultdict(lambda: defaultdict(dict))
     ids, unread = None, []
     for file in files:
@@ -77,9 +77,9 @@ def _read_pair(
     if len(lines) > limits.MAX_SEGMENTS:
         raise source.error(TOO_MANY_SEGMENTS)
     keys = read_exactly(ids, len(lines)) if ids else [str(n + 1) for n in range(len(lines))]
-    entries = [Entry(source.name, *line) for line in zip(count(1), keys, lines)]
+    entries = [ReadSegment(source.name, *line) for line in zip(count(1), keys, lines)]
 
-    def aligned(kind: str) -> Iterator[tuple[str, Entry, str]]:
+    def aligned(kind: str) -> Iterator[tuple[str, ReadSegment, str]]:
         for name, file in sorted(folders[kind].items()):
             part.corpus.files_of[name] = file.name
             for entry, line in zip(entries, read_exactly(file, len(entries)), strict=True):
@@ -111,7 +111,7 @@ def _read_pair(
         part.scores.append(scores)
 
 
-def _scores(file: InputFile, entries: list[Entry], part: Part) -> list[ScoreRow]:
+def _scores(file: InputFile, entries: list[ReadSegment], part: Part) -> list[ScoreRow]:
     """Each system has a block of lines, in the order of the segments."""
     blocks = defaultdict(list)
     for row in read_segment_scores(file):

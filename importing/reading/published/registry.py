@@ -6,13 +6,13 @@ from typing import NamedTuple
 from corpora.formats.files import InputFile
 from importing.reading.options import ReadOptions
 from importing.reading.published import flores, mt_metrics_eval, wmt24pp, wmt_json
-from importing.reading.records import Study
+from importing.reading.records import ReadStudy
 
 
 class TestSet(NamedTuple):
     label: str
     recognises: Callable[[InputFile], bool]
-    read: Callable[[Sequence[InputFile], ReadOptions, Study], None]
+    read: Callable[[Sequence[InputFile], ReadOptions, ReadStudy], None]
 
 
 TEST_SETS = {

@@ -5,12 +5,12 @@ from pathlib import PurePath
 
 from corpora.formats.files import InputFile
 from corpora.formats.headers import FIRST_REFERENCE
-from importing.reading.corpus import Entry
+from importing.reading.corpus import ReadSegment
 from importing.reading.directions import OTHER_PAIR
 from importing.reading.options import ReadOptions
 from importing.reading.published.directions import parts_by_pair
 from importing.reading.published.lines import PublishedLine, keys_in, lines_of
-from importing.reading.records import Study
+from importing.reading.records import ReadStudy
 
 # People add a system's output to the published lines under one of these.
 _OUTPUTS = ("hypothesis", "prediction", "translation", "output", "mt")
@@ -20,11 +20,11 @@ def recognises(file: InputFile) -> bool:
     return {"lp", "segment_id", "is_bad_source", "source", "target"} <= keys_in(file)
 
 
-def read(files: Sequence[InputFile], options: ReadOptions, study: Study) -> None:
+def read(files: Sequence[InputFile], options: ReadOptions, study: ReadStudy) -> None:
     lines = [line for file in files for line in lines_of(file)]
     pairs = dict.fromkeys(line.text("lp", required=True) for line in lines)
     parts = parts_by_pair(pairs, options, files[0].name)
-    entries: dict[str, list[Entry]] = {pair: [] for pair in parts}
+    entries: dict[str, list[ReadSegment]] = {pair: [] for pair in parts}
     for line in lines:
         if line.text("lp") not in parts:
             line.leave_out(study, OTHER_PAIR)
@@ -39,9 +39,11 @@ def read(files: Sequence[InputFile], options: ReadOptions, study: Study) -> None
     study.notes.append("The reference is the post-edited “target”, and not “original_target”.")
 
 
-def _entry(line: PublishedLine, options: ReadOptions) -> Entry:
+def _entry(line: PublishedLine, options: ReadOptions) -> ReadSegment:
     key, source = (line.text(name, required=True) for name in ("segment_id", "source"))
-    entry = Entry(line.file, line.row, key, source, line.text("document_id"), line.tags("domain"))
+    entry = ReadSegment(
+        line.file, line.row, key, source, line.text("document_id"), line.tags("domain")
+    )
     if reference := line.text("target"):
         entry.references[FIRST_REFERENCE] = reference
     if output := next((name for name in _OUTPUTS if line.fields.get(name) is not None), ""):

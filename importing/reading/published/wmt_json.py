@@ -7,13 +7,13 @@ from pathlib import PurePath
 
 from corpora.formats import limits
 from corpora.formats.files import InputFile
-from importing.reading.corpus import Corpus, Entry
+from importing.reading.corpus import Corpus, ReadSegment
 from importing.reading.directions import OTHER_PAIR
 from importing.reading.options import ReadOptions
 from importing.reading.published.directions import parts_by_pair
 from importing.reading.published.lines import PublishedLine, keys_in, lines_of
 from importing.reading.published.wmt_ratings import JOINT, add_rated_segments
-from importing.reading.records import Part, Study
+from importing.reading.records import Part, ReadStudy
 
 _BETWEEN_PARAGRAPHS = re.compile(r"\n\n+|(?<=</p>)\s*(?=<p[ >])")
 _FAILED = "FAILED"
@@ -27,7 +27,7 @@ def recognises(file: InputFile) -> bool:
     return "doc_id" in keys and (is_system or is_test_set)
 
 
-def read(files: Sequence[InputFile], options: ReadOptions, study: Study) -> None:
+def read(files: Sequence[InputFile], options: ReadOptions, study: ReadStudy) -> None:
     sources: list[PublishedLine] = []
     outputs: dict[str, list[PublishedLine]] = defaultdict(list)
     for line in (line for file in files for line in lines_of(file)):
@@ -51,7 +51,7 @@ def _add_test_set(
     sources: list[PublishedLine],
     outputs: dict[str, list[PublishedLine]],
     options: ReadOptions,
-    study: Study,
+    study: ReadStudy,
 ) -> None:
     by_pair: dict[str, list[PublishedLine]] = defaultdict(list)
     for line in sources:
@@ -82,8 +82,8 @@ def _pair_of(line: PublishedLine) -> str:
 
 
 def _entries(
-    line: PublishedLine, outputs: list[PublishedLine], options: ReadOptions, study: Study
-) -> list[Entry]:
+    line: PublishedLine, outputs: list[PublishedLine], options: ReadOptions, study: ReadStudy
+) -> list[ReadSegment]:
     """A document is cut into paragraphs, as WMT's judges saw it, if all its texts line up."""
     name, source = line.text("doc_id"), line.text("src_text", required=True)
     references = {
@@ -99,7 +99,7 @@ def _entries(
         return []
     tags = line.tags("domain", "collection_id")
     entries = [
-        Entry(line.file, line.row, key, text, name, dict(tags))
+        ReadSegment(line.file, line.row, key, text, name, dict(tags))
         for key, text in zip(_keys(name, len(sources)), sources, strict=True)
     ]
     for label, text in references.items():
@@ -110,11 +110,11 @@ def _entries(
 
 
 def _add_to_stored(
-    outputs: dict[str, list[PublishedLine]], options: ReadOptions, study: Study
+    outputs: dict[str, list[PublishedLine]], options: ReadOptions, study: ReadStudy
 ) -> None:
     part = Part("", Corpus(options.source_language, options.target_language))
     stored = set(options.stored_keys)
-    entries: list[Entry] = []
+    entries: list[ReadSegment] = []
     for name in list(outputs):
         count = 0
         while f"{name}{JOINT}{count}" in stored:
@@ -122,7 +122,7 @@ def _add_to_stored(
         keys = [f"{name}{JOINT}{number}" for number in range(count)] or [name] * (name in stored)
         if keys:
             lines = outputs.pop(name)
-            own = [Entry(lines[0].file, lines[0].row, key) for key in keys]
+            own = [ReadSegment(lines[0].file, lines[0].row, key) for key in keys]
             _add_outputs(own, lines, options, study)
             entries += (entry for entry in own if entry.translations)
     part.corpus.add(entries)
@@ -130,14 +130,14 @@ def _add_to_stored(
 
 
 def _add_outputs(
-    entries: list[Entry], lines: list[PublishedLine], options: ReadOptions, study: Study
+    entries: list[ReadSegment], lines: list[PublishedLine], options: ReadOptions, study: ReadStudy
 ) -> None:
     for line in lines:
         if not any(_outputs([line], options)):
             line.leave_out(study, "the system failed to translate it")
     for line, system, text in _outputs(lines, options):
         for entry, piece in _aligned(entries, text, line, study):
-            entry.absorb(Entry(line.file, line.row, entry.key, translations={system: piece}))
+            entry.absorb(ReadSegment(line.file, line.row, entry.key, translations={system: piece}))
 
 
 def _outputs(
@@ -149,8 +149,8 @@ def _outputs(
 
 
 def _aligned(
-    entries: list[Entry], text: str, line: PublishedLine, study: Study
-) -> list[tuple[Entry, str]]:
+    entries: list[ReadSegment], text: str, line: PublishedLine, study: ReadStudy
+) -> list[tuple[ReadSegment, str]]:
     pieces = _paragraphs(text) if text and len(entries) > 1 else [text] * len(entries)
     if len(pieces) != len(entries):
         line.leave_out(study, _UNALIGNED)

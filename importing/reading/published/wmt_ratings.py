@@ -7,7 +7,7 @@ from annotation.formats.exported import ESA_SPANS
 from annotation.formats.marks import marks_from_json
 from annotation.formats.scores import json_number
 from ground.errors import InputError
-from importing.reading.corpus import Entry
+from importing.reading.corpus import ReadSegment
 from importing.reading.published.lines import PublishedLine
 from importing.reading.rating_records import CriterionRecord, RatingRecord, RatingsFile
 from importing.reading.records import Part
@@ -36,10 +36,10 @@ def add_rated_segments(part: Part, lines: Sequence[PublishedLine]) -> None:
     ratings.find_segments({entry.key: entry for entry in entries})
 
 
-def _entry(line: PublishedLine) -> Entry:
+def _entry(line: PublishedLine) -> ReadSegment:
     key = line.text("doc_id")
     pieces = key.split(JOINT)
-    entry = Entry(line.file, line.row, key, line.text("src_text", required=True))
+    entry = ReadSegment(line.file, line.row, key, line.text("src_text", required=True))
     if len(pieces) > 3:
         entry.document, entry.tags = JOINT.join(pieces[:-1]), {"domain": pieces[1]}
     for system, text in line.mapping("tgt_text").items():
@@ -49,7 +49,9 @@ def _entry(line: PublishedLine) -> Entry:
     return entry
 
 
-def _ratings(line: PublishedLine, entry: Entry, system: str, answer: Any) -> list[RatingRecord]:
+def _ratings(
+    line: PublishedLine, entry: ReadSegment, system: str, answer: Any
+) -> list[RatingRecord]:
     if not isinstance(answer, dict) or (score := json_number(answer.get("score"))) is None:
         raise line.error(f"A rating of “{system}” has no number for “score”.")
     who = line.row, entry.key, system, line.as_text(answer.get("annotator"), "annotator")

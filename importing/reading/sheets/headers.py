@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise, zip_longest
 
-from corpora.formats.grid import Grid, Known, Row, Tab, find_header, grid_of
+from corpora.formats.grid import CellGrid, Known, Row, Tab, find_header, grid_of
 from corpora.formats.headers import normalise_header
 from importing.reading.scripts import sample_of, share_in_language
 from importing.reading.sheets.cells import is_unscored, score_in
@@ -39,7 +39,7 @@ def blocks_of(tab: Tab, known: Known) -> list[Tab]:
 
 def with_header(
     tab: Tab, known: Known, header_row: int | None, languages: Sequence[str]
-) -> tuple[Grid, bool]:
+) -> tuple[CellGrid, bool]:
     """The tab as a grid, and whether its header was put together from several rows."""
     rows = tab.rows
     if tab.keys is not None or header_row == 0:

@@ -1,7 +1,7 @@
 """The numbers of one table, in which a comma has one meaning throughout."""
 
 from annotation.formats.scores import could_be_thousands
-from corpora.formats.grid import Grid
+from corpora.formats.grid import CellGrid
 from importing.reading.options import DECIMAL_MARKS, ReadOptions
 from importing.reading.records import Choice, Question
 from importing.reading.sheets.cells import BARE_LIST, CellScore, score_in
@@ -9,7 +9,7 @@ from importing.reading.sheets.contents import Columns
 
 
 class Numbers:
-    def __init__(self, grid: Grid, columns: Columns, options: ReadOptions) -> None:
+    def __init__(self, grid: CellGrid, columns: Columns, options: ReadOptions) -> None:
         places = [column.place for column in columns.of("score", "metric")]
         cells = {cell for place in places for row in grid.rows if "," in (cell := row.cells[place])}
         # Beside 4,5,3 the cell 4,5 is two scores. Beside 4,5 the cell 1,234 is a small number.

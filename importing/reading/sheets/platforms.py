@@ -9,7 +9,7 @@ from typing import Any
 
 from annotation.formats.exported import TAG_PREFIX
 from corpora.formats import limits
-from corpora.formats.grid import Grid, Row, Tab
+from corpora.formats.grid import CellGrid, Row, Tab
 from importing.reading.sheets.cells import listed
 from importing.reading.sheets.contents import DraftColumn
 from importing.reading.sheets.words import role_named
@@ -23,7 +23,7 @@ _MTURK_IDS = ("WorkerId", "AssignmentStatus")
 _REFUSED = {"AssignmentStatus": "rejected", "was_cancelled": "true"}
 
 
-def as_plain_table(grid: Grid) -> tuple[Grid, dict[int, str]]:
+def as_plain_table(grid: CellGrid) -> tuple[CellGrid, dict[int, str]]:
     """The table, and by row number the reasons for leaving out work that was not accepted."""
     if "annotations" in grid.header and any(name.startswith("data.") for name in grid.header):
         grid = _from_records(grid, _label_studio(grid))
@@ -39,7 +39,7 @@ def as_plain_table(grid: Grid) -> tuple[Grid, dict[int, str]]:
     return grid, reasons
 
 
-def _from_records(grid: Grid, records: Iterator[tuple[int, Record]]) -> Grid:
+def _from_records(grid: CellGrid, records: Iterator[tuple[int, Record]]) -> CellGrid:
     rows = list(records)
     header = list(dict.fromkeys(name for _, record in rows for name in record))
     if len(header) > limits.MAX_COLUMNS or len(header) * len(rows) > limits.MAX_CELLS:
@@ -48,7 +48,7 @@ def _from_records(grid: Grid, records: Iterator[tuple[int, Record]]) -> Grid:
     return replace(grid, header=header, rows=cells, after_gaps=[]) if header else grid
 
 
-def _records(grid: Grid) -> Iterator[tuple[int, Record]]:
+def _records(grid: CellGrid) -> Iterator[tuple[int, Record]]:
     return ((row.number, dict(zip(grid.header, row.cells, strict=True))) for row in grid.rows)
 
 
@@ -56,7 +56,7 @@ def _objects(value: object) -> list[dict[str, Any]]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
-def _label_studio(grid: Grid) -> Iterator[tuple[int, Record]]:
+def _label_studio(grid: CellGrid) -> Iterator[tuple[int, Record]]:
     """Its full JSON has a task in each object, with the task's annotations inside."""
     for number, task in _records(grid):
         data = {name[5:]: cell for name, cell in task.items() if name.startswith("data.")}
@@ -83,7 +83,7 @@ def _answer(values: list[dict[str, Any]]) -> str:
     return json.dumps(values, ensure_ascii=False)
 
 
-def _mechanical_turk(grid: Grid) -> Iterator[tuple[int, Record]]:
+def _mechanical_turk(grid: CellGrid) -> Iterator[tuple[int, Record]]:
     """Only the worker, the task's input and the answers matter among its thirty columns."""
     has_input = any(name.startswith("Input.") for name in grid.header)
     # A number that was put into the task is no answer, whatever it is called.

@@ -3,7 +3,7 @@
 from annotation.formats.exported import DAING_COLUMNS, JUDGE_PREFIX, TAG_PREFIX
 from corpora.formats.damage import LOST_BURMESE, looks_lost
 from corpora.formats.files import distinct_names
-from corpora.formats.grid import Grid
+from corpora.formats.grid import CellGrid
 from corpora.formats.headers import normalise_header
 from importing.reading.directions import Direction, direction_in, known_language
 from importing.reading.options import ReadOptions
@@ -18,7 +18,7 @@ _MAY_REPEAT = (*NAMED_ROLES, *ABOUT_A_SYSTEM, "judge-attribute", "detail", "igno
 _MOST_LISTED = 20
 
 
-def named_columns(grid: Grid, sheet: str, options: ReadOptions) -> Columns:
+def named_columns(grid: CellGrid, sheet: str, options: ReadOptions) -> Columns:
     """The columns, with the roles that the researcher or a plain header gives them."""
     chosen = {normalise_header(header): use for header, use in options.columns.items()}
     columns = Columns(
@@ -50,7 +50,7 @@ def named_columns(grid: Grid, sheet: str, options: ReadOptions) -> Columns:
     return columns
 
 
-def _ignore_side_table(columns: Columns, grid: Grid) -> None:
+def _ignore_side_table(columns: Columns, grid: CellGrid) -> None:
     """A small table of means may stand to the right of the rows, beyond an empty column."""
     for place in grid.after_gaps:
         side = columns[place:]
@@ -85,7 +85,7 @@ def _borne_out(role: str, column: DraftColumn, options: ReadOptions) -> str:
 
 
 def find_roles(
-    columns: Columns, grid: Grid, direction: Direction, options: ReadOptions, *, is_tiered: bool
+    columns: Columns, grid: CellGrid, direction: Direction, options: ReadOptions, *, is_tiered: bool
 ) -> list[Question]:
     """Give every column its role. Where two readings are likely, take the first and ask."""
     has_header = grid.header_row is not None
@@ -134,7 +134,7 @@ def _keep_or_ignore(
         column.role, column.name = "ignore", ""
 
 
-def fault_of(columns: Columns, grid: Grid, options: ReadOptions) -> str:
+def fault_of(columns: Columns, grid: CellGrid, options: ReadOptions) -> str:
     """Why the columns cannot be read together, if they cannot."""
     if any(map(looks_lost, grid.header)):
         return LOST_BURMESE

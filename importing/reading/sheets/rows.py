@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from corpora.formats.grid import Grid, Row
+from corpora.formats.grid import CellGrid, Row
 from ground.errors import InputError
 from importing.reading import rating_checks
-from importing.reading.corpus import Corpus, Entry, with_text
+from importing.reading.corpus import Corpus, ReadSegment, with_text
 from importing.reading.directions import Direction
 from importing.reading.options import ReadOptions
 from importing.reading.rating_records import RatingsFile
@@ -23,7 +23,9 @@ OUT_OF_SCORES = "a skipped screen keeps its segment out of the scores"
 
 
 class RowReader:
-    def __init__(self, grid: Grid, columns: Columns, options: ReadOptions, spellings: Spellings):
+    def __init__(
+        self, grid: CellGrid, columns: Columns, options: ReadOptions, spellings: Spellings
+    ):
         self.grid, self.columns, self.options = grid, columns, options
         self.segments = SegmentReader(grid, columns, options, spellings)
         numbers = Numbers(grid, columns, options)
@@ -32,7 +34,7 @@ class RowReader:
         self.metrics = MetricReader(columns, self.segments, numbers)
         self.questions, self.is_form = numbers.questions, columns.is_form
         self.has_answers = columns.is_rated or bool(columns.of("metric"))
-        self.unkeyed: dict[str, Entry] = {}
+        self.unkeyed: dict[str, ReadSegment] = {}
         self.made_up_keys: dict[int, str] = {}
         self.left_out: dict[int, str] = {}
         """The reason for each row that gave nothing, by its number."""
@@ -84,7 +86,7 @@ class RowReader:
             return ""
         return NO_SCORE if self.has_answers else "it repeats an earlier row"
 
-    def _is_worth_keeping(self, entry: Entry) -> bool:
+    def _is_worth_keeping(self, entry: ReadSegment) -> bool:
         """A row without a score still gives its texts, unless it is a remark below the table."""
         segments = self.segments
         if self.options.expects == "ratings":
@@ -95,7 +97,7 @@ class RowReader:
         is_empty_output = "translation" in segments.place or segments.goes_by_order
         return bool(entry.source or has_translation or (entry.translations and is_empty_output))
 
-    def _made_up_key(self, entry: Entry) -> str:
+    def _made_up_key(self, entry: ReadSegment) -> str:
         if id(entry) not in self.made_up_keys:
             # Where other rows have ids, a bare number could be one of theirs.
             has_ids = "segment" in self.segments.place
@@ -103,10 +105,12 @@ class RowReader:
             self.made_up_keys[id(entry)], self.unkeyed[key] = key, entry
         return self.made_up_keys[id(entry)]
 
-    def _ratings(self, entries: list[Entry], left_out: dict[int, str], used: int) -> RatingsFile:
+    def _ratings(
+        self, entries: list[ReadSegment], left_out: dict[int, str], used: int
+    ) -> RatingsFile:
         ratings = self.ratings.file
         if self.is_form:
-            entries = [Entry(ratings.name, r.row, r.segment) for r in ratings.ratings]
+            entries = [ReadSegment(ratings.name, r.row, r.segment) for r in ratings.ratings]
         ratings.find_segments({entry.key: entry for entry in entries if entry.key} | self.unkeyed)
         ratings.ids_lost_point = self.segments.ids_lost_point
         ratings.rows_read = used + len(left_out)

@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from operator import itemgetter
 
 from corpora.formats import limits
-from corpora.formats.grid import Grid, Row, restore_whole_numbers
+from corpora.formats.grid import CellGrid, Row, restore_whole_numbers
 from ground.errors import InputError
-from importing.reading.corpus import TOO_MANY_SEGMENTS, Entry
+from importing.reading.corpus import TOO_MANY_SEGMENTS, ReadSegment
 from importing.reading.options import ReadOptions
 from importing.reading.rating_records import ONLY_SYSTEM
 from importing.reading.sheets.contents import Columns, DraftColumn
@@ -40,7 +40,9 @@ class Spellings:
 
 
 class SegmentReader:
-    def __init__(self, grid: Grid, columns: Columns, options: ReadOptions, spellings: Spellings):
+    def __init__(
+        self, grid: CellGrid, columns: Columns, options: ReadOptions, spellings: Spellings
+    ):
         self.grid, self.options, self.spellings = grid, options, spellings
         self.place = {column.role: column.place for column in columns}
         self.named = {
@@ -53,10 +55,10 @@ class SegmentReader:
         self.named["output"] += [found for found in self.named["reference"] if found[1] in rated]
         self.outputs = {name: self.name("system", name) for _, name in self.named["output"]}
         self.answer_places = [c.place for c in columns.of("judge", "criterion", "metric-name")]
-        self.entries: dict[object, Entry] = {}
-        self.previous: tuple[Entry, list[tuple[Row, Systems]]] | None = None
+        self.entries: dict[object, ReadSegment] = {}
+        self.previous: tuple[ReadSegment, list[tuple[Row, Systems]]] | None = None
         """The last segment, and the rows in a run that it has had."""
-        self.heading: Entry | None = None
+        self.heading: ReadSegment | None = None
         self.system_cells = _cells_in(columns.of("system"))
         self.systems: dict[object, Systems] = {}
         self.is_long = (
@@ -65,7 +67,7 @@ class SegmentReader:
         self.texts_in = _cells_in(
             columns.of("segment", "document", "source", "reference", "output", "tag")
         )
-        self.spelt: dict[object, Entry] = {}
+        self.spelt: dict[object, ReadSegment] = {}
         """The entries of a long table, by the cells that gave them their id and texts."""
         self.has_added = False
         """This says whether the last row said anything new about its segment."""
@@ -139,7 +141,7 @@ class SegmentReader:
             raise InputError("The system is empty. Fill it in on every row.")
         return system
 
-    def again(self, row: Row, systems: Systems) -> Entry | None:
+    def again(self, row: Row, systems: Systems) -> ReadSegment | None:
         """The entry whose id and texts this row repeats exactly, as rows of a long table do."""
         if not self.spelt or not (entry := self.spelt.get(self.texts_in(row.cells))):
             return None
@@ -155,7 +157,7 @@ class SegmentReader:
         self.previous = entry, [(row, systems)]
         return entry
 
-    def entry_in(self, row: Row, systems: Systems) -> Entry:
+    def entry_in(self, row: Row, systems: Systems) -> ReadSegment:
         cells, keeps_empty = row.cells, self.options.empty_is_output
         keeps_empty |= self.goes_by_order and self.options.adds_system
         translations = {
@@ -170,7 +172,7 @@ class SegmentReader:
                 translations[system] = text
             elif text:
                 raise InputError("This translation has no system name.")
-        return Entry(
+        return ReadSegment(
             self.grid.file,
             row.number,
             self.name("segment", self.cell(row, "segment")),
@@ -181,7 +183,7 @@ class SegmentReader:
             translations,
         )
 
-    def add(self, entry: Entry, row: Row, systems: Systems) -> Entry:
+    def add(self, entry: ReadSegment, row: Row, systems: Systems) -> ReadSegment:
         """The entry that holds this row's segment, which is a new one or takes in this one."""
         if not entry.key and not entry.source and self._continues(row, systems):
             first, above = self.previous or (entry, [])
@@ -205,7 +207,7 @@ class SegmentReader:
             self.gaps.update(n for n in self.outputs.values() if n not in entry.translations)
         return first
 
-    def skip(self, entry: Entry, row: Row, systems: Systems) -> None:
+    def skip(self, entry: ReadSegment, row: Row, systems: Systems) -> None:
         """A row without a score keeps its place in the order, and may head the rows below it."""
         if self.goes_by_order:
             self._number(entry, self._about(row, systems))
@@ -222,7 +224,7 @@ class SegmentReader:
         about, above = self._about(row, systems), self.previous[1][-limits.MAX_SYSTEMS :]
         return all(self._about(*other) != about for other in above)
 
-    def _identity(self, entry: Entry, row: Row, systems: Systems) -> object:
+    def _identity(self, entry: ReadSegment, row: Row, systems: Systems) -> object:
         if entry.key and self.ids_restart:
             if not entry.document:
                 raise InputError(
@@ -245,7 +247,7 @@ class SegmentReader:
         self.occurrences[about, text] += 1
         return text, self.occurrences[about, text]
 
-    def _number(self, entry: Entry, about: object) -> str:
+    def _number(self, entry: ReadSegment, about: object) -> str:
         """With neither id nor source, the order of each system's rows numbers the segments."""
         self.occurrences[about] += 1
         number = self.occurrences[about]
@@ -257,13 +259,13 @@ class SegmentReader:
         entry.key = stored[number - 1] if number <= len(stored) else str(number)
         return entry.key
 
-    def _merge(self, first: Entry, entry: Entry) -> None:
+    def _merge(self, first: ReadSegment, entry: ReadSegment) -> None:
         self.varying.update(n for n, tag in entry.tags.items() if first.tags.get(n, tag) != tag)
         if self.is_rated:
             _check_same_texts(first, entry)
         first.absorb(entry)
 
-    def finish(self) -> list[Entry]:
+    def finish(self) -> list[ReadSegment]:
         entries, notes = list(self.entries.values()), self.grid.notes
         for name in sorted(self.varying):
             notes.append(f'"{name}" differs between rows of a segment, so it is no tag.')
@@ -279,7 +281,7 @@ class SegmentReader:
             notes.append("There are no ids and no sources, so rows were matched by their order.")
         return entries
 
-    def _check_count(self, entries: Sequence[Entry]) -> None:
+    def _check_count(self, entries: Sequence[ReadSegment]) -> None:
         if self.options.stored_keys and len(entries) != len(self.options.stored_keys):
             raise self.grid.error(
                 f"There are {len(entries):,} rows for {len(self.options.stored_keys):,} segments. "
@@ -291,11 +293,11 @@ def _cells_in(columns: Sequence[DraftColumn]) -> Callable[[list[str]], object]:
     return itemgetter(*(column.place for column in columns)) if columns else lambda cells: ()
 
 
-def _size_of(entry: Entry) -> int:
+def _size_of(entry: ReadSegment) -> int:
     return len(entry.references) + len(entry.translations) + len(entry.tags) + bool(entry.source)
 
 
-def _check_same_texts(first: Entry, entry: Entry) -> None:
+def _check_same_texts(first: ReadSegment, entry: ReadSegment) -> None:
     """Judges' rows may space one text differently. Ratings of two texts must not be averaged."""
     segment = f"Segment {first.key}" if first.key else "This segment"
     for part in ("document", "source"):

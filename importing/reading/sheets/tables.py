@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import PurePath
 
 from corpora.formats.files import check_part_count
-from corpora.formats.grid import Grid, Row, Tab
+from corpora.formats.grid import CellGrid, Row, Tab
 from corpora.formats.headers import normalise_header
 from ground.errors import InputError
 from importing.reading.corpus import Corpus, SwappedLanguages
@@ -27,9 +27,9 @@ from importing.reading.records import (
     Part,
     Piece,
     Question,
+    ReadStudy,
     Sheet,
     SheetColumn,
-    Study,
 )
 from importing.reading.sheets import roles, words
 from importing.reading.sheets.contents import Columns
@@ -53,7 +53,7 @@ class _Table:
     """The rows of one tab that go in one direction."""
 
     tab: Tab
-    grid: Grid
+    grid: CellGrid
     columns: Columns
     direction: Direction
     questions: list[Question]
@@ -78,7 +78,7 @@ def name_finder(options: ReadOptions) -> Callable[[str], str]:
 
 
 def read_tables(
-    tabs: list[Tab], options: ReadOptions, study: Study, spellings: Spellings
+    tabs: list[Tab], options: ReadOptions, study: ReadStudy, spellings: Spellings
 ) -> list[Piece]:
     file, known = tabs[0].file, name_finder(options)
     if options.sheet and tabs[0].name:
@@ -117,7 +117,9 @@ def read_tables(
     return pieces
 
 
-def _understand(tab: Tab, options: ReadOptions, study: Study, *, is_alone: bool) -> list[_Table]:
+def _understand(
+    tab: Tab, options: ReadOptions, study: ReadStudy, *, is_alone: bool
+) -> list[_Table]:
     place = tab.file if is_alone else f"{tab.file}, sheet “{tab.name}”"
     grid, is_tiered = with_header(
         replace(tab, file=place),
@@ -184,7 +186,7 @@ def _is_plainly_data(table: _Table, options: ReadOptions) -> bool:
     return bool(has_segments and (texts or columns.of("score", "metric")) and not is_aside)
 
 
-def _in_direction(tables: list[_Table], options: ReadOptions, study: Study) -> list[_Table]:
+def _in_direction(tables: list[_Table], options: ReadOptions, study: ReadStudy) -> list[_Table]:
     """Where the researcher fixed a direction, rows in any other are left out."""
     wanted = [table for table in tables if agree(table.direction, options.direction)]
     if not wanted:
@@ -203,7 +205,9 @@ def _in_direction(tables: list[_Table], options: ReadOptions, study: Study) -> l
     return wanted
 
 
-def _pieces(table: _Table, options: ReadOptions, study: Study, spellings: Spellings) -> list[Piece]:
+def _pieces(
+    table: _Table, options: ReadOptions, study: ReadStudy, spellings: Spellings
+) -> list[Piece]:
     tab, grid, columns = table.tab, table.grid, table.columns
     direction = known_language(table.direction[0]), known_language(table.direction[1])
     if options.expects == "scores" and grid.header_row is None:
@@ -230,7 +234,7 @@ def _pieces(table: _Table, options: ReadOptions, study: Study, spellings: Spelli
     return pieces
 
 
-def _with_empty_rows(rows: list[Row], grid: Grid, options: ReadOptions) -> list[Row]:
+def _with_empty_rows(rows: list[Row], grid: CellGrid, options: ReadOptions) -> list[Row]:
     """Where rows go by their order, an empty row stands for a segment too."""
     first = (grid.header_row or 0) + 1
     numbers = range(first, first + len(options.stored_keys))
@@ -240,7 +244,7 @@ def _with_empty_rows(rows: list[Row], grid: Grid, options: ReadOptions) -> list[
     return [by_number.get(number) or Row(number, [""] * len(grid.header)) for number in numbers]
 
 
-def _by_dataset(rows: Sequence[Row], columns: Columns, grid: Grid) -> dict[str, list[Row]]:
+def _by_dataset(rows: Sequence[Row], columns: Columns, grid: CellGrid) -> dict[str, list[Row]]:
     """A dataset's name may be written once, above its rows."""
     if not (column := columns.first("dataset")) or not rows:
         return {"": list(rows)}

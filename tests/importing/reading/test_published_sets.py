@@ -7,7 +7,7 @@ from ground.errors import InputError
 from importing.reading.corpus import SwappedLanguages
 from importing.reading.options import ReadOptions
 from importing.reading.published.registry import TEST_SETS, recognise_test_set
-from importing.reading.records import Study
+from importing.reading.records import ReadStudy
 
 EN_MY = {"source_language": "en", "target_language": "my"}
 RAIN, SUN = "မိုးရွာတယ်။", "နေပူတယ်။"
@@ -18,7 +18,7 @@ def read(files, **options):
         InputFile(name, (t if isinstance(t, str) else "\n".join(map(json.dumps, t))).encode())
         for name, t in files.items()
     ]
-    study = Study()
+    study = ReadStudy()
     TEST_SETS[recognise_test_set(files)].read(files, ReadOptions(**options), study)
     return study
 
