@@ -1,4 +1,4 @@
-"""A metric's scores against the references in use, as arrays for each system."""
+"""A metric's scores against one set of references, as arrays for each system."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -38,12 +38,15 @@ class SystemCounts:
 
 
 class PackedScores:
-    def __init__(self, dataset: Dataset, metric: DatasetMetric) -> None:
+    def __init__(
+        self, dataset: Dataset, metric: DatasetMetric, reference_set: str = IN_USE
+    ) -> None:
         self._values: dict[int, tuple[Ints, Floats]] = {}
         self._counts: dict[int, SystemCounts] = {}
         fingerprints: list[int] = []
+        of_set = metric.scores.filter(reference_set=reference_set, is_stale=False)
         for system_id in scored_systems(dataset).values_list("id", flat=True):
-            scores = metric.scores.filter(reference_set=IN_USE, system=system_id, is_stale=False)
+            scores = of_set.filter(system=system_id)
             fields = "segment", "value", "counts", "fingerprint"
             if rows := list(scores.order_by("segment").values_list(*fields)):
                 segments, values, counts, own_fingerprints = zip(*rows, strict=True)
@@ -79,26 +82,17 @@ class PackedScores:
                 found[system_id] = own
         return found
 
-
-def read_counts(
-    metric: DatasetMetric,
-    reference_set: str,
-    system_ids: Sequence[int],
-    segment_ids: Collection[int] | None = None,
-) -> dict[int, SystemCounts]:
-    """A system with no scores is left out."""
-    wanted = None if segment_ids is None else set(segment_ids)
-    found = {}
-    for system_id in system_ids:
-        scores = metric.scores.filter(system=system_id, is_stale=False)
-        rows: dict[int, bytes | memoryview] = {}
-        # A score against the references as uploaded is stored only where the audit changed them.
-        for each in (IN_USE, reference_set) if reference_set == UPLOADED else (reference_set,):
-            rows.update(scores.filter(reference_set=each).values_list("segment_id", "counts"))
-        if ids := sorted(rows if wanted is None else wanted.intersection(rows)):
-            counts = np.frombuffer(b"".join(rows[id_] for id_ in ids), PACKED)
-            found[system_id] = SystemCounts(np.array(ids), counts.reshape(len(ids), -1))
-    return found
+    def as_uploaded(self, metric: DatasetMetric) -> "PackedScores":
+        """A score against the uploaded references is stored only where the audit changed them."""
+        found = PackedScores(metric.dataset, metric, UPLOADED)
+        for system_id, (ids, values) in self._values.items():
+            counts = self._counts[system_id].counts
+            if changed := found._counts.get(system_id):
+                ids, first = np.unique(np.append(changed.segment_ids, ids), return_index=True)
+                values = np.append(found.values(system_id)[1], values)[first]
+                counts = np.vstack([changed.counts, counts])[first]
+            found._add(system_id, ids, values, counts)
+        return found
 
 
 def _without_rounding_noise(values: Floats, fingerprints: Ints) -> Floats:

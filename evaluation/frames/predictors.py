@@ -1,6 +1,5 @@
 """The automatic scores that assist the means of a campaign with a budget."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -11,13 +10,7 @@ from corpora.models import Dataset, Reference
 from corpora.models.references import references_in_use
 from evaluation.frames.layout import size_of
 from evaluation.frames.packed_scores import PackedScores
-from evaluation.frames.segment_texts import (
-    UPLOADED,
-    SegmentTexts,
-    batches,
-    original_systems,
-    scored_systems,
-)
+from evaluation.frames.segment_texts import SegmentTexts, batches, original_systems, scored_systems
 from evaluation.metrics.likeness import likeness
 from evaluation.models import DatasetMetric
 from evaluation.stats.arrays import Floats, Ints, values_at
@@ -39,25 +32,7 @@ class Likeness(NamedTuple):
         return self.segments, self.by_system.get(system_id, np.full(len(self.segments), np.nan))
 
 
-class _AsUploaded:
-    """A metric's scores against the references as they were before the audit."""
-
-    def __init__(self, metric: DatasetMetric, in_use: PackedScores) -> None:
-        self._in_use = in_use
-        self._earlier: dict[int, dict[int, float]] = defaultdict(dict)
-        rows = metric.scores.filter(reference_set=UPLOADED)
-        for system_id, segment_id, value in rows.values_list("system", "segment", "value"):
-            self._earlier[system_id][segment_id] = value
-
-    def values(self, system_id: int) -> tuple[Ints, Floats]:
-        segments, values = self._in_use.values(system_id)
-        found = dict(zip(segments.tolist(), values.tolist(), strict=True))
-        found |= self._earlier.get(system_id, {})
-        ids = sorted(found)
-        return np.array(ids, np.int64), np.array([found[each] for each in ids], float)
-
-
-Scorers = Mapping[str, Likeness | PackedScores | _AsUploaded]
+Scorers = Mapping[str, Likeness | PackedScores]
 """The keys are labels."""
 
 
@@ -71,7 +46,7 @@ def scorers_of(
     has_post_edits = references_in_use(dataset).filter(origin=Reference.Origin.POST_EDIT).exists()
     reviewed = Reference.objects.filter(~Q(status="unreviewed"), segment__dataset=dataset)
     is_audited = reviewed.filter(Q(version__gt=1) | Q(status=Reference.Status.EXCLUDED)).exists()
-    found: dict[str, PackedScores | _AsUploaded] = {}
+    found: dict[str, PackedScores] = {}
     for metric in metrics:
         if metric.kind in FROM_THE_RATINGS or not (own := scores[metric.key]):
             continue
@@ -79,7 +54,7 @@ def scorers_of(
         if not (is_swayed and (has_post_edits or is_audited)):
             found[metric.label] = own
         elif metric.kind == metric.Kind.REFERENCE and not has_post_edits:
-            found[metric.label] = _AsUploaded(metric, own)
+            found[metric.label] = own.as_uploaded(metric)
     return {LIKENESS_LABEL: LIKENESS.get(dataset), **found}
 
 

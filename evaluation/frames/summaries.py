@@ -8,7 +8,7 @@ from corpora.models import Dataset
 from evaluation.frames.comparing import Comparer, MetricComparison, without_unfinished
 from evaluation.frames.layout import size_of
 from evaluation.frames.metric_selection import SELECTING_OPTIONS, select
-from evaluation.frames.packed_scores import SCORES, read_counts
+from evaluation.frames.packed_scores import SCORES, PackedScores
 from evaluation.frames.segment_texts import (
     AUDITED,
     IN_USE,
@@ -109,14 +109,16 @@ class Summaries:
 
     def _summarise(self, metric: DatasetMetric) -> MetricSummary:
         segment_ids = self.selection.segment_ids
-        scored = SCORES.get(self.dataset, metric).counts(list(self.names), segment_ids)
+        in_use = SCORES.get(self.dataset, metric)
+        scored = in_use.counts(list(self.names), segment_ids)
         counts = {IN_USE: scored if self.selection.names_systems else without_unfinished(scored)}
         apart = {id_: len(scored[id_].segment_ids) for id_ in scored if id_ not in counts[IN_USE]}
         systems = [system for system in self.selection.systems if system.id not in apart]
         ids = [system.id for system in systems]
-        for name in (AUDITED, UPLOADED):
-            if metric.scores.filter(reference_set=name).exists():
-                counts[name] = read_counts(metric, name, ids, segment_ids)
+        if metric.scores.filter(reference_set=AUDITED).exists():
+            counts[AUDITED] = PackedScores(self.dataset, metric, AUDITED).counts(ids, segment_ids)
+        if metric.scores.filter(reference_set=UPLOADED).exists():
+            counts[UPLOADED] = in_use.as_uploaded(metric).counts(ids, segment_ids)
         found = {name: self.comparer.compare(metric, own) for name, own in counts.items() if own}
         varieties: list[Record] = []
         if metric.key in VARIETY_METRICS:

@@ -12,7 +12,7 @@ from corpora.models.references import references_in_use
 from corpora.text.languages import is_burmese
 from corpora.text.register import Register, registers_after_cleaning
 from evaluation.frames.comparing import Comparer, formula_of, shared_segments
-from evaluation.frames.packed_scores import read_counts
+from evaluation.frames.packed_scores import PackedScores
 from evaluation.frames.segment_texts import VARIETY, SegmentTexts, load_segments, scored_systems
 from evaluation.frames.snapshot import Snapshot
 from evaluation.metrics.lexical import LexicalTerms
@@ -78,7 +78,10 @@ def matched_scores(
     if len(varieties) < 2:
         return
     ids = [system.id for system in systems]
-    counts = {v: read_counts(metric, VARIETY + v, ids, segment_ids) for v in varieties}
+    counts = {
+        v: PackedScores(metric.dataset, metric, VARIETY + v).counts(ids, segment_ids)
+        for v in varieties
+    }
     systems = [s for s in systems if all(s.id in counts[variety] for variety in varieties)]
     shared = shared_segments(counts[variety][s.id] for variety in varieties for s in systems)
     formula = formula_of(metric, comparer.settings)
