@@ -51,12 +51,20 @@ def one_per_group(groups: Ints, values: Ints) -> Ints:
     return shared
 
 
+def shared_places(first: Ints, second: Ints) -> tuple[Ints, Ints]:
+    """Where each of the two holds the ids that both have. The second's are in ascending order."""
+    at = np.searchsorted(second, first)
+    inside = np.flatnonzero(at < len(second))
+    shared = inside[second[at[inside]] == first[inside]]
+    return shared, at[shared]
+
+
 def values_at(ids: Ints, values: Floats, wanted: Ints) -> Floats:
     """Looks values up by their ids, which are in ascending order. A missing one is NaN."""
-    if not len(ids):
-        return np.full(len(wanted), np.nan)
-    at = np.minimum(np.searchsorted(ids, wanted), len(ids) - 1)
-    return np.where(ids[at] == wanted, values[at], np.nan)
+    found = np.full(len(wanted), np.nan)
+    in_wanted, in_ids = shared_places(wanted, ids)
+    found[in_wanted] = values[in_ids]
+    return found
 
 
 def signed_ranks(groups: Ints, levels: Ints) -> Floats:

@@ -12,11 +12,11 @@ from itertools import compress
 
 import numpy as np
 
-from evaluation.stats.arrays import Floats, Ints, Mask, codes, count_distinct, totals
+from evaluation.stats.arrays import Floats, Ints, Mask, codes, count_distinct, shared_places, totals
 from evaluation.stats.differences import Difference, difference, tested
 from evaluation.stats.intervals import NEGLIGIBLE, Estimate, shortage, t_interval
 from evaluation.stats.means import mean_of
-from evaluation.stats.scores import SegmentScores, shared_segments
+from evaluation.stats.scores import SegmentScores
 
 LEAST_COVERAGE = 0.9
 """A score that is known mostly for rated segments says little about the rest of the dataset."""
@@ -108,7 +108,7 @@ class Assisted:
     def difference(self, first: int, second: int) -> Difference:
         """Compares two systems on the segments that both were rated on."""
         ours, theirs = self.systems[first], self.systems[second]
-        in_ours, in_theirs = shared_segments(ours, theirs)
+        in_ours, in_theirs = shared_places(ours.segments, theirs.segments)
         differing = np.abs(ours.raw[in_ours] - theirs.raw[in_theirs]) > NEGLIGIBLE
         # Where judges have hardly told two systems apart, the scores alone would decide.
         if shortage(int(differing.sum()), count_distinct(ours.clusters[in_ours])):

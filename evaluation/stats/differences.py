@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from evaluation.stats.arrays import TIE_DIGITS, Ints
+from evaluation.stats.arrays import TIE_DIGITS, Ints, shared_places
 from evaluation.stats.intervals import (
     NEGLIGIBLE,
     TOO_FEW,
@@ -14,7 +14,7 @@ from evaluation.stats.intervals import (
     t_quantile,
 )
 from evaluation.stats.means import Mean, mean_of
-from evaluation.stats.scores import SegmentScores, shared_segments
+from evaluation.stats.scores import SegmentScores
 
 NEVER_MET = "no campaign rated both"
 POWER = 0.8
@@ -63,7 +63,7 @@ def comparable(first: SegmentScores, second: SegmentScores) -> tuple[SegmentScor
     ours, theirs = first.by_campaign(), second.by_campaign()
     kept = [first.segments[:0]]
     for a, b in ((ours[campaign], theirs[campaign]) for campaign in ours if campaign in theirs):
-        shared = shared_segments(a, b)[0]
+        shared = shared_places(a.segments, b.segments)[0]
         kept += [a.segments[shared]] if _can_pair(a, b, shared) else [a.segments, b.segments]
     segments = np.concatenate(kept)
     first, second = (own.where(np.isin(own.segments, segments)) for own in (first, second))

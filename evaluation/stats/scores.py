@@ -98,10 +98,3 @@ def by_system(
         found: SegmentScores(segment[own], cluster[own], raw[own], z[own], ratings[own])
         for found, own in rows.items()
     }
-
-
-def shared_segments(first: SegmentScores, second: SegmentScores) -> tuple[Ints, Ints]:
-    """Where each of the two holds the segments that both have."""
-    at = np.minimum(np.searchsorted(second.segments, first.segments), len(second) - 1)
-    found = second.segments[at] == first.segments
-    return np.flatnonzero(found), at[found]

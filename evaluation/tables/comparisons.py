@@ -9,9 +9,8 @@ from annotation.kinds.registry import kind_of
 from annotation.models import Criterion
 from evaluation.frames.options import comparison_sentence, interval_sentence
 from evaluation.frames.selection import StudySelection
-from evaluation.stats.arrays import TIE_DIGITS, Floats, pairs_within
+from evaluation.stats.arrays import TIE_DIGITS, Floats, pairs_within, shared_places
 from evaluation.stats.preferences import Contests, bradley_terry, win_rate
-from evaluation.stats.scores import shared_segments
 from evaluation.tables.assistance import assistance_sentences
 from evaluation.tables.columns import (
     CRITERION,
@@ -106,7 +105,7 @@ def _head_to_head_rows(selection: StudySelection, criterion: Criterion) -> Itera
         if played:
             outcomes = played.between(a, b)
         else:
-            in_a, in_b = shared_segments(found[a], found[b])
+            in_a, in_b = shared_places(found[a].segments, found[b].segments)
             lead = np.sign((found[a].raw[in_a] - found[b].raw[in_b]).round(TIE_DIGITS))
             outcomes = (1 - lead if criterion.lower_is_better else 1 + lead) / 2
         yield {
