@@ -58,8 +58,7 @@ def _by_tag(selection: StudySelection, tag: str, groups: list[str]) -> Varieties
         known = known_varieties(dataset)
         for system in dataset.systems.filter(id__in=part.frame.system_ids):
             if variety := _variety_of(system, known, list(judges)):
-                name = str(whole.renamed(part, {"system": system.name})["system"])
-                systems[frame.systems.index(name)] = variety
+                systems[frame.systems.index(whole.system_name(part, system.name))] = variety
     return Varieties(tag, judges, systems)
 
 

@@ -58,6 +58,9 @@ class StudySelection(ABC):
         """Gives the systems and the criterion in a part's row their names in the study."""
         return row
 
+    def system_name(self, part: "Selection", own_name: str) -> str:
+        return str(self.renamed(part, {"system": own_name})["system"])
+
     def in_parts(self, criterion: Criterion) -> list[tuple["Selection", Criterion]]:
         """Returns each campaign that has the criterion, with its own form of it."""
         return [

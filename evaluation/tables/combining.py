@@ -12,7 +12,7 @@ from evaluation.stats.intervals import Estimate
 from evaluation.stats.means import mean_of_estimates
 from evaluation.tables.agreement import agreement, meaning
 from evaluation.tables.columns import CAMPAIGN, cells, label_of, with_criterion_names
-from evaluation.tables.metric_scores import free_key, human_summary, summary, summary_table
+from evaluation.tables.metric_scores import metric_columns, summary_table
 from evaluation.tables.scores import pooling_notes
 from ground.errors import InputError
 from ground.phrases import counted
@@ -20,6 +20,7 @@ from ground.tables import Cell, Column, Row, Table
 
 Builder = Callable[[Selection], Table]
 Part = TypeVar("Part")
+Built = TypeVar("Built")
 
 AVERAGED = (
     "Each value is the mean of the campaigns' own, since judges and metrics' scales differ between "
@@ -32,7 +33,7 @@ class Named(NamedTuple):
     table: Table
 
 
-def of_each(parts: Sequence[Part], build: Callable[[Part], Table]) -> list[tuple[Part, Table]]:
+def of_each(parts: Sequence[Part], build: Callable[[Part], Built]) -> list[tuple[Part, Built]]:
     """An option may name a metric or a tag that only some of the campaigns have."""
     found, refusal = [], InputError("No campaign has all that the options name.")
     for part in parts:
@@ -140,25 +141,23 @@ def averaged_agreement(selection: StudySelection) -> Table:
 
 def joined_summary(selection: StudySelection) -> Table:
     """The human scores are the study's, and a metric's score is the mean of the campaigns' own."""
-    columns, rows, taken = human_summary(selection)
-    scores: dict[Column, dict[str, dict[int, Any]]] = defaultdict(lambda: defaultdict(dict))
-    for place, (part, table) in enumerate(of_each(selection.parts, summary)):
-        for column in table.columns[len(human_summary(part)[0]) : -1]:
-            for row in table.rows:
-                if (score := row.get(column.key)) is not None:
-                    scores[column][str(selection.renamed(part, row)["system"])][place] = score
-    notes = []
+    scores: dict[Column, dict[str, dict[int, float]]] = defaultdict(lambda: defaultdict(dict))
+    for place, (part, columns) in enumerate(of_each(selection.parts, metric_columns)):
+        for column, found in columns.items():
+            for system, score in found.items():
+                scores[column][selection.system_name(part, system)][place] = score
+    means, notes = {}, []
     for column, by_system in scores.items():
-        key, places = free_key(column.key, taken), set().union(*by_system.values())
-        columns.append(replace(column, key=key))
-        for system, own in by_system.items():
-            rows[system][key] = fmean(own.values()) if len(own) == len(places) else None
+        places = set().union(*by_system.values())
+        means[column] = {
+            system: fmean(own.values()) if len(own) == len(places) else None
+            for system, own in by_system.items()
+        }
         if len(places) < len(selection.parts):
             notes.append(f"{column.label} comes from {len(places)} of the campaigns.")
     return summary_table(
         selection,
-        columns,
-        rows,
+        means,
         *pooling_notes(selection),
         "A metric's score is the mean of its scores in the campaigns that have it, and is left "
         "empty for a system that lacks one of them." * bool(scores),

@@ -62,8 +62,7 @@ def harm(selection: StudySelection) -> Table:
 
 
 def _name(selection: StudySelection, fates: Fates) -> str:
-    own = {"system": fates.part.frame.systems[fates.system]}
-    return str(selection.renamed(fates.part, own)["system"])
+    return selection.system_name(fates.part, fates.part.frame.systems[fates.system])
 
 
 def _counts(selection: StudySelection, basis: str, found: list[Fates]) -> Row:

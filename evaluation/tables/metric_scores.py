@@ -1,7 +1,8 @@
 """Automatic metrics set beside the human scores, for systems and for segments."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 
 from evaluation.frames.options import interval_sentence
 from evaluation.frames.points import metric_at, metrics_of, points_of, sample_scores, system_scores
@@ -17,7 +18,7 @@ from evaluation.tables.columns import (
     results_table,
 )
 from evaluation.tables.scores import coverage_note, direction_notes, rulings_note, score_rows
-from ground.phrases import listed
+from ground.phrases import counted, listed
 from ground.tables import Cell, Column, Row, Table
 
 
@@ -42,17 +43,59 @@ def set_apart_notes(selection: Selection, metrics: list[DatasetMetric]) -> list[
     ]
 
 
-def human_summary(
+def summary(selection: Selection) -> Table:
+    metrics = metrics_of(selection)
+    by_size: dict[int, list[str]] = {}
+    for metric in metrics:
+        if found := system_scores(selection, metric):
+            by_size.setdefault(next(iter(found.values())).n, []).append(metric.label)
+    has_samples = any(sample_scores(selection, metric) for metric in metrics)
+    lower = ", ".join(metric.label for metric in metrics if not metric.higher_is_better)
+    return summary_table(
+        selection,
+        metric_columns(selection),
+        *(
+            f"{', '.join(labels)}: on the same {counted(size, 'segment')} for each system, "
+            "rated or not."
+            for size, labels in by_size.items()
+        ),
+        "A metric marked “sample” is on only the segments that the judges rated." * has_samples,
+        *set_apart_notes(selection, metrics),
+        f"Lower is better for {lower}." if lower else "",
+        stale_note(metrics),
+        rulings_note(selection),
+        references=selection.frame.rated_references if metrics else (),
+    )
+
+
+def metric_columns(selection: Selection) -> dict[Column, dict[str, float]]:
+    """Each column has its scores by system. Those on only the rated segments come last."""
+    names, metrics = selection.frame.systems, metrics_of(selection)
+    found = {Column(m.key, m.label, m.digits): system_scores(selection, m) for m in metrics}
+    for metric in metrics:
+        if sampled := sample_scores(selection, metric):
+            column = Column(f"{metric.key}_sample", f"{metric.label} (sample)", metric.digits)
+            found[column] = sampled
+    return {
+        column: {names[system]: result.score for system, result in results.items()}
+        for column, results in found.items()
+    }
+
+
+def summary_table(
     selection: StudySelection,
-) -> tuple[list[Column], dict[str, dict[str, Cell]], set[str]]:
-    """Returns the columns of human scores, each system's row, and the keys that are taken."""
+    metrics: Mapping[Column, Mapping[str, Cell]],
+    *notes: str,
+    references: Collection[str] = (),
+) -> Table:
+    """The human scores and their notes come first. `references` were rated as systems."""
     names = selection.frame.systems
     rows: dict[str, dict[str, Cell]] = {
         names[system]: {"system": names[system]} for system in selection.systems_in_order()
     }
     columns, taken = [SYSTEM], {"system", "note"}
     for criterion in selection.ordered:
-        key = free_key(criterion.key, taken)
+        key = _free_key(criterion.key, taken)
         label = label_of(criterion)
         columns += [Column(key, label, 2), *interval_columns(2, f"{key}_")]
         columns.append(Column(f"{key}_n", f"Segments ({label})", for_readers=False))
@@ -67,56 +110,23 @@ def human_summary(
             row |= {f"{key}_{part}": score.get(part) for part in parts}
             if score["note"]:
                 _add_note(row, f"{label}: {score['note']}")
-    return columns, rows, taken
-
-
-def summary_table(
-    selection: StudySelection, columns: list[Column], rows: Mapping[str, Row], *notes: str
-) -> Table:
-    """The notes on the human scores come before those given."""
-    title = "Human scores and automatic metrics"
-    first = (
+    for column, by_system in metrics.items():
+        key = _free_key(column.key, taken)
+        columns.append(replace(column, key=key))
+        for name, value in by_system.items():
+            rows[name][key] = value
+    for name in references:
+        _add_note(rows[name], "a reference is not scored by metrics")
+    return results_table(
+        selection,
+        "summary",
+        "Human scores and automatic metrics",
+        columns,
+        list(rows.values()),
         *direction_notes(selection),
         coverage_note(selection),
         interval_sentence(selection.options),
-    )
-    return results_table(selection, "summary", title, columns, list(rows.values()), *first, *notes)
-
-
-def summary(selection: Selection) -> Table:
-    names, metrics = selection.frame.systems, metrics_of(selection)
-    columns, rows, taken = human_summary(selection)
-    by_size: dict[int, list[str]] = {}
-    for metric in metrics:
-        key, found = free_key(metric.key, taken), system_scores(selection, metric)
-        columns.append(Column(key, metric.label, metric.digits))
-        for system, result in found.items():
-            rows[names[system]][key] = result.score
-        if found:
-            by_size.setdefault(next(iter(found.values())).n, []).append(metric.label)
-    samples = {metric: found for metric in metrics if (found := sample_scores(selection, metric))}
-    for metric, found in samples.items():
-        key = free_key(f"{metric.key}_sample", taken)
-        columns.append(Column(key, f"{metric.label} (sample)", metric.digits))
-        for system, result in found.items():
-            rows[names[system]][key] = result.score
-    for name in selection.frame.rated_references if metrics else ():
-        _add_note(rows[name], "a reference is not scored by metrics")
-    lower = ", ".join(metric.label for metric in metrics if not metric.higher_is_better)
-    return summary_table(
-        selection,
-        columns,
-        rows,
-        *(
-            f"{', '.join(labels)}: on the same {size:,} segment{'s' * (size != 1)} for each "
-            "system, rated or not."
-            for size, labels in by_size.items()
-        ),
-        "A metric marked “sample” is on only the segments that the judges rated." * bool(samples),
-        *set_apart_notes(selection, metrics),
-        f"Lower is better for {lower}." if lower else "",
-        stale_note(metrics),
-        rulings_note(selection),
+        *notes,
     )
 
 
@@ -124,7 +134,7 @@ def _add_note(row: dict[str, Cell], note: str) -> None:
     row["note"] = f"{row['note']}; {note}" if row.get("note") else note
 
 
-def free_key(key: str, taken: set[str]) -> str:
+def _free_key(key: str, taken: set[str]) -> str:
     """Researchers name criteria and imported metrics, so a name may already head a column."""
     while key in taken:
         key += "_"
@@ -136,7 +146,7 @@ def segment_scores(selection: Selection) -> Table:
     columns = [CRITERION, SEGMENT, SYSTEM, Column("mean", "Mean", 2), Column("z", "z", 3)]
     columns.append(Column("ratings", "Ratings"))
     taken = {"note", *(column.key for column in columns)}
-    metrics = {free_key(metric.key, taken): metric for metric in metrics_of(selection)}
+    metrics = {_free_key(metric.key, taken): metric for metric in metrics_of(selection)}
     columns += [Column(key, metric.label, metric.digits) for key, metric in metrics.items()]
     return results_table(
         selection,
