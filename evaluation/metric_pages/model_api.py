@@ -1,7 +1,5 @@
 """The API of the metrics that run on request: similarity, neural metrics and the model judge."""
 
-from typing import Any
-
 from rest_framework import serializers
 from rest_framework.response import Response
 
@@ -11,6 +9,7 @@ from corpora.models import Dataset
 from evaluation.metric_pages.worst_scores import worst_first
 from evaluation.metrics.model_judge import TASKS
 from evaluation.metrics.neural.tools import COMET, TOOLS
+from evaluation.metrics.similarity import DEFAULT_MODEL
 from evaluation.models import DatasetMetric, SegmentScore
 from evaluation.scoring.model_judge import plan_judging, start_judging
 from evaluation.scoring.neural import start_neural
@@ -18,13 +17,20 @@ from evaluation.scoring.similarity import start_similarity
 from ground.accounts.endpoints import Given, Pager, endpoint, operation
 from ground.jobs.api import JobSerializer
 from ground.jobs.models import Job
+from ground.web.inputs import Inputs
 
 
-class SimilaritySerializer(serializers.Serializer[Any]):
-    model = serializers.CharField(default="", allow_blank=True, help_text="LaBSE by default.")
+class SimilaritySerializer(Inputs):
+    model = serializers.CharField(
+        default=DEFAULT_MODEL,
+        allow_blank=True,
+        max_length=200,
+        help_text="A sentence-transformers name or a folder on the server. "
+        "LaBSE is a 1.9 GB download.",
+    )
 
 
-class NeuralSerializer(serializers.Serializer[Any]):
+class NeuralSerializer(Inputs):
     metric = serializers.ChoiceField(list(TOOLS), default=COMET.key)
     model = serializers.CharField(
         default="",
@@ -57,7 +63,7 @@ class NewOpinionsSerializer(ConsentSerializer):
     )
 
 
-class PlannedOpinionsSerializer(serializers.Serializer[Any]):
+class PlannedOpinionsSerializer(Inputs):
     estimate = EstimateSerializer()
     metric = serializers.CharField()
     job = JobSerializer(allow_null=True)

@@ -11,7 +11,11 @@ from corpora.fetching.plans import obstacle_to
 from corpora.fetching.views import has_agreed
 from corpora.models import Dataset
 from evaluation.frames.segment_texts import scored_systems
-from evaluation.metric_pages.model_api import NeuralSerializer, NewOpinionsSerializer
+from evaluation.metric_pages.model_api import (
+    NeuralSerializer,
+    NewOpinionsSerializer,
+    SimilaritySerializer,
+)
 from evaluation.metric_pages.worst_scores import with_texts, worst_first
 from evaluation.metrics import similarity
 from evaluation.metrics.model_judge import SCORE, TASKS, ChatJudge, Task
@@ -20,7 +24,7 @@ from evaluation.models import DatasetMetric
 from evaluation.scoring.meaning_findings import FINDING
 from evaluation.scoring.model_judge import plan_judging, start_judging
 from evaluation.scoring.neural import can_run, start_neural
-from evaluation.scoring.similarity import MODEL, similarity_metric, start_similarity
+from evaluation.scoring.similarity import similarity_metric, start_similarity
 from ground.accounts.models import Role
 from ground.accounts.routes import form_page, read_page
 from ground.web.forms import errors_shown_on, posted
@@ -28,10 +32,6 @@ from ground.web.inputs import InputsForm
 from ground.web.paging import page_of
 
 MOST_LISTED = 500
-
-
-class SimilarityForm(forms.Form):
-    model = option_fields([MODEL])["model"]
 
 
 class JudgingForm(InputsForm):
@@ -48,7 +48,7 @@ class JudgingForm(InputsForm):
 @form_page("datasets/{dataset_id}/metrics/similarity/", "dataset-similarity")
 def meaning(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     metric = similarity_metric(dataset)
-    form = SimilarityForm(posted(request), initial=metric.parameters if metric else {})
+    form = InputsForm(SimilaritySerializer, posted(request), initial=metric and metric.parameters)
     if form.is_valid():
         with errors_shown_on(form):
             start_similarity(dataset, form.cleaned_data["model"])

@@ -5,7 +5,7 @@ They cost money or time. So when a text changes, its score is marked stale and n
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import count
 from typing import Any
@@ -48,25 +48,17 @@ Pending = tuple[Sample, list[Text]]
 
 def register_metric(
     dataset: Dataset,
-    *,
     key: str,
-    label: str,
     kind: str,
     signature: str,
-    higher_is_better: bool = True,
     uses_references: bool = False,
-    digits: int = 3,
-    parameters: Mapping[str, Any] | None = None,
+    **display: Any,
 ) -> DatasetMetric:
-    """Scores under another signature are not comparable, so a new one starts afresh."""
+    """Scores under another signature are not comparable, so a new one starts afresh.
+
+    `display` holds the row's other columns, such as its label, which may change freely.
+    """
     identity = {"signature": signature, "uses_references": uses_references}
-    display: dict[str, Any] = {
-        "label": label,
-        "higher_is_better": higher_is_better,
-        "digits": digits,
-    }
-    if parameters is not None:
-        display["parameters"] = parameters
     if dataset.metrics.filter(key=key).exclude(kind=kind).exists():
         raise InputError(f"This dataset already has another kind of metric called {key}.")
     for earlier in dataset.metrics.filter(key=key).exclude(**identity):

@@ -8,7 +8,6 @@ from corpora.fetching.accounts import require_model_allowed
 from corpora.fetching.plans import last_segment_of
 from corpora.models import Dataset, Translation
 from corpora.models.references import references_in_use
-from corpora.providers.options import Option
 from evaluation.frames.segment_texts import scored_systems
 from evaluation.frames.snapshot import settings_of
 from evaluation.metrics import similarity
@@ -27,13 +26,6 @@ from ground.jobs.models import Job
 from ground.jobs.queue import enqueue, jobs_about
 from ground.jobs.running import Run
 
-MODEL = Option(
-    "model",
-    "Model",
-    similarity.DEFAULT_MODEL,
-    help="A sentence-transformers name or a folder on the server. LaBSE is a 1.9 GB download.",
-)
-
 
 def similarity_metric(dataset: Dataset) -> DatasetMetric | None:
     """Its parameters are the model and the chance level."""
@@ -41,7 +33,7 @@ def similarity_metric(dataset: Dataset) -> DatasetMetric | None:
 
 
 def start_similarity(dataset: Dataset, model: str) -> Job:
-    model = MODEL.parse(model)
+    model = model or similarity.DEFAULT_MODEL
     last_segment_of(dataset)
     similarity.require_installed()
     require_model_allowed(model, similarity.DEFAULT_MODEL)
