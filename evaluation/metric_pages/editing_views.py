@@ -1,13 +1,15 @@
 """The pages that add a metric, or change how one is computed."""
 
 from django.contrib import messages
-from django.http import FileResponse, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from drf_spectacular.types import OpenApiTypes
 
 from corpora.datasets.received import input_file
 from corpora.findings.tables import registers_table
 from corpora.models import Dataset
+from evaluation.exports.downloads import Download, as_response
+from evaluation.exports.zipping import zipped
 from evaluation.metric_pages import forms
 from evaluation.metric_pages.views import ready_summaries
 from evaluation.metrics.base import Settings
@@ -18,7 +20,7 @@ from evaluation.scoring.files import score_files
 from evaluation.scoring.jobs import start_learning
 from evaluation.scoring.options import label_varieties, set_scoring_options
 from evaluation.scoring.terms import save_terms
-from evaluation.scoring.tool_files import write_tool_files
+from evaluation.scoring.tool_files import tool_files
 from evaluation.tables.learned_metric import held_out_table, learned_metric_of, weights_table
 from evaluation.tables.varieties import control_table, varieties_table
 from ground.accounts.endpoints import endpoint, operation
@@ -38,10 +40,10 @@ def change_options(request: HttpRequest, dataset: Dataset) -> HttpResponse:
 @endpoint("GET", "datasets/{dataset_id}/metrics/inputs.zip", "api-dataset-metric-inputs")
 @operation(responses={(200, "application/zip"): OpenApiTypes.BINARY})
 @read_page("datasets/{dataset_id}/metrics/inputs.zip", "dataset-metric-inputs")
-def tool_files(request: HttpRequest, dataset: Dataset) -> FileResponse:
+def download_tool_files(request: HttpRequest, dataset: Dataset) -> HttpResponseBase:
     """The input files of COMET, BLEURT and MetricX."""
-    archive = write_tool_files(dataset)
-    return FileResponse(archive, as_attachment=True, filename="metric-inputs.zip")
+    archive = zipped(tool_files(dataset).items())
+    return as_response(Download("metric-inputs.zip", "application/zip", archive))
 
 
 @form_action("metrics/{metric_id}/remove/", "metric-remove")

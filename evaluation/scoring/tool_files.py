@@ -1,11 +1,8 @@
-"""The input files of COMET, BLEURT and MetricX, as one archive."""
+"""The input files of COMET, BLEURT and MetricX."""
 
 import json
 import re
-import tempfile
-import zipfile
 from collections.abc import Iterable, Iterator
-from typing import IO
 
 from corpora.models import Dataset, System
 from corpora.models.references import references_in_use
@@ -64,8 +61,8 @@ def systems_with_output(dataset: Dataset) -> list[System]:
     return [system for system in scored_systems(dataset) if system.translations.exists()]
 
 
-def write_tool_files(dataset: Dataset) -> IO[bytes]:
-    """A temporary file, ready to read. These tools take one reference: the first is given."""
+def tool_files(dataset: Dataset) -> dict[str, Iterable[bytes]]:
+    """Each file's path has its lines. These tools take one reference: the first is given."""
     systems = systems_with_output(dataset)
     segments = list(exported_segments(dataset)) if systems else []
     if not segments:
@@ -93,14 +90,7 @@ def write_tool_files(dataset: Dataset) -> IO[bytes]:
     }
     for system_id, stem in file_stems(systems).items():
         files[f"systems/{stem}.txt"] = [one_line(s.translations[system_id]) for s in segments]
-
-    output = tempfile.TemporaryFile()  # noqa: SIM115 (the caller closes it)
-    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, lines in files.items():
-            with archive.open(name, "w", force_zip64=True) as member:
-                member.writelines(f"{line}\n".encode() for line in lines)
-    output.seek(0)
-    return output
+    return {path: (f"{line}\n".encode() for line in lines) for path, lines in files.items()}
 
 
 def _instructions(dataset: Dataset, has_references: bool) -> str:

@@ -1,5 +1,4 @@
 import json
-import zipfile
 
 import pytest
 
@@ -8,7 +7,7 @@ from corpora.formats.files import InputFile
 from corpora.models import Translation
 from evaluation.scoring.external import register_metric, store_scores, unscored_texts
 from evaluation.scoring.jobs import finish_scoring
-from evaluation.scoring.tool_files import write_tool_files
+from evaluation.scoring.tool_files import tool_files
 from ground.errors import InputError
 from tests.support.importing import import_scores
 
@@ -87,8 +86,7 @@ def test_each_tools_output_on_the_exported_files_comes_back(dataset, scores_of):
     Translation.objects.filter(segment__key="2").update(text="two\r\nlines\u2028here")
     dataset_changed(dataset)
     finish_scoring(dataset)
-    with write_tool_files(dataset) as stream, zipfile.ZipFile(stream) as archive:
-        lines = {name: archive.read(name).decode().splitlines() for name in archive.namelist()}
+    lines = {name: b"".join(own).decode().splitlines() for name, own in tool_files(dataset).items()}
     outputs = {name: lines[name] for name in ("systems/good_one.txt", "systems/poor.txt")}
     assert lines["segments.txt"] == list("2345678")
     assert {len(own) for own in (*outputs.values(), lines["source.txt"])} == {7}
