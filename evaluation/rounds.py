@@ -15,16 +15,16 @@ def run_next_round(run: Run) -> str:
     campaign = campaigns.filter(id=run.params["campaign"]).first()
     if campaign is None or not is_nearly_done(campaign):
         return "No round was due."
-    if len(systems := _systems_to_rate(campaign)) == 1 < campaign.systems.count():
+    selection = Selection(CAMPAIGN_FRAME.get(campaign), Options())
+    if selection.is_settled:
         settle(campaign)
         return "The question is settled, so the judges can stop."
-    if opened := open_next_round(campaign, systems):
+    if opened := open_next_round(campaign, _systems_to_rate(campaign, selection)):
         return f"Round {opened.number} is open."
     return "Nothing more fits the budget."
 
 
-def _systems_to_rate(campaign: Campaign) -> list[int]:
-    selection = Selection(CAMPAIGN_FRAME.get(campaign), Options())
+def _systems_to_rate(campaign: Campaign, selection: Selection) -> list[int]:
     entered, ids = set(campaign.systems.values_list("id", flat=True)), selection.frame.system_ids
     criterion = selection.deciding_criterion
     if criterion is None or not (found := selection.standings(criterion)).order:

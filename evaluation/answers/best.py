@@ -92,8 +92,7 @@ def _whether_to_stop(selection: StudySelection, criterion: Criterion) -> str:
     is_deciding = selection.is_sequential and criterion == selection.deciding_criterion
     if others or not is_deciding or selection.common_options != Options():
         return ""
-    found = selection.standings(criterion)
-    if not found.rivals() and len(found.order) == len(selection.frame.systems):
+    if selection.is_settled:
         return "The question is settled, so the judges can stop."
     if campaign.settled_at:
         return (

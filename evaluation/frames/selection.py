@@ -147,6 +147,14 @@ class StudySelection(ABC):
     def deciding_criterion(self) -> Criterion | None:
         return next(filter(_ranks_systems, main_scores(self.frame.criteria)), None)
 
+    @property
+    def is_settled(self) -> bool:
+        """Every system has been rated, and the leader has beaten all the others."""
+        if (criterion := self.deciding_criterion) is None:
+            return False
+        found = self.standings(criterion)
+        return len(found.order) == len(self.frame.systems) > 1 and not found.rivals()
+
     def standings(self, criterion: Criterion) -> Standings:
         return self.remember(
             ("standings", criterion.id),
