@@ -67,6 +67,25 @@ class DatasetFrame(Frame):
         self.metrics, self.is_scored = snapshot.metrics, snapshot.is_scored
         self.scores = {metric.key: packed_scores(metric) for metric in self.metrics}
 
+    def predictors(self, campaign: Campaign, system_ids: list[int], rated: Ints) -> Predictors:
+        """They cover the segments that the campaign could sample, and any others that it rated."""
+        key = campaign.id, campaign.sample_tag, *system_ids
+        eligible = self.remember(
+            ("eligible", *key),
+            lambda: np.array([pick.id for pick in eligible_picks(campaign)], np.int64),
+        )
+        others = np.setdiff1d(rated, eligible)
+
+        def read() -> Predictors:
+            scorers = self.remember(
+                "scorers", lambda: scorers_of(campaign.dataset, self.metrics, self.scores)
+            )
+            segments = np.union1d(eligible, others)
+            values = scores_at(scorers, system_ids, segments)
+            return Predictors(segments, self.layout.clusters_of(segments), values, list(scorers))
+
+        return self.remember(("predictors", *key, others.tobytes()), read)
+
 
 class StudyFrame(Frame, ABC):
     """The ratings that count in a study, of one campaign or of several."""
@@ -83,10 +102,8 @@ class StudyFrame(Frame, ABC):
     """These say how a criterion's different scales were joined. The keys are criteria's ids."""
     stretched: Collection[int] = ()
     """The scores on these criteria are no longer on the campaigns' own scales."""
-
-    def predictors(self, within: Ints | None) -> Predictors | None:
-        """Only a sample that Daing drew within a budget is known to stand for its dataset."""
-        return None
+    predictors: Predictors | None = None
+    """Only a sample that Daing drew within a budget is known to stand for its dataset."""
 
     @abstractmethod
     def clusters_of(self, segments: Ints) -> Ints:
@@ -128,22 +145,8 @@ class CampaignFrame(StudyFrame):
         table = in_fixed_order(table, self.system_ids, self.judge_ids)
         self.ratings = {c.id: ratings_of(c, table, self.uneven_segments) for c in self.criteria}
         if campaign.budget:
-            metrics, scores = self.of_dataset.metrics, self.of_dataset.scores
-            self._scorers = self.of_dataset.remember(
-                "scorers", lambda: scorers_of(campaign.dataset, metrics, scores)
-            )
-            eligible = self.of_dataset.remember(
-                ("eligible", campaign.id, campaign.sample_tag, *self.system_ids),
-                lambda: np.array([pick.id for pick in eligible_picks(campaign)], np.int64),
-            )
-            self._population = np.union1d(eligible, table["segment"].astype(np.int64))
-
-    def predictors(self, within: Ints | None) -> Predictors | None:
-        if not self.campaign.budget:
-            return None
-        segments = self._population if within is None else np.intersect1d(self._population, within)
-        values = scores_at(self._scorers, self.system_ids, segments)
-        return Predictors(segments, self.clusters_of(segments), values, list(self._scorers))
+            rated = table["segment"].astype(np.int64)
+            self.predictors = self.of_dataset.predictors(campaign, self.system_ids, rated)
 
     def clusters_of(self, segments: Ints) -> Ints:
         return self.of_dataset.layout.clusters_of(segments)

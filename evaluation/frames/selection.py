@@ -122,8 +122,10 @@ class StudySelection(ABC):
     def assisted(self, criterion: Criterion) -> Assisted | None:
         def compute() -> Assisted | None:
             found = self.scores(criterion)
-            if not (predictors := found and self.frame.predictors(self.segments)):
+            if not (predictors := found and self.frame.predictors):
                 return None
+            if self.segments is not None:
+                predictors = predictors.within(self.segments)
             return assist(found, replace(predictors, clusters=self.clusters(predictors.segments)))
 
         return self.remember(("assisted", criterion.id), compute)

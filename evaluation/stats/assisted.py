@@ -7,7 +7,7 @@ A useless score gets a slope near 0, and a score's liking for a system cancels o
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import compress
 
 import numpy as np
@@ -35,6 +35,18 @@ class Predictors:
     values: Floats
     """The axes are segments, systems and predictors. A missing score is NaN."""
     labels: Sequence[str] = ()
+    _parts: dict[tuple[int, ...], tuple[Floats, Floats]] = field(default_factory=dict, repr=False)
+
+    def within(self, segments: Ints) -> "Predictors":
+        kept = np.isin(self.segments, segments)
+        return Predictors(self.segments[kept], self.clusters[kept], self.values[kept], self.labels)
+
+    def standardised(self, systems: tuple[int, ...]) -> tuple[Floats, Floats]:
+        """No rating affects the result, so it serves every criterion and every later look."""
+        if (found := self._parts.get(systems)) is None:
+            self._parts.clear()  # Each is as large as the dataset.
+            found = self._parts[systems] = _standardised(self.values[:, systems])
+        return found
 
 
 class _Levels:
@@ -74,7 +86,7 @@ class Assisted:
 
         clusters = codes(predictors.clusters)
         self._clusters = clusters[rows]
-        common, own_part = _standardised(predictors.values[:, list(systems)])
+        common, own_part = predictors.standardised(tuple(systems))
         is_used = np.any(common[:, None] + own_part, axis=(0, 1))
         self.labels = list(compress(predictors.labels, is_used.tolist()))
         rest = scores - self.fit.parts(scores).sum(axis=0)
