@@ -119,8 +119,7 @@ class JoinedFrame(StudyFrame):
         rated, clusters = [], []
         members: dict[str, dict[str, list[Ints]]] = {kind: defaultdict(list) for kind in KINDS}
         for place, frame in enumerate(frames):
-            columns = [ratings.segment for ratings in frame.ratings.values()]
-            own = np.unique(np.concatenate([np.zeros(0, np.int64), *columns]))
+            own = frame.rated_segments()
             rated.append(place * STRIDE + own)
             clusters += frame.clusters_of(own).tolist()
             for kind, values in frame.slices.members.items():

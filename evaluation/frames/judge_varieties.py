@@ -31,12 +31,12 @@ def varieties_of(selection: StudySelection, tag: str = "") -> Varieties | None:
     """Without a `tag`, it gives None unless the study looks like one of varieties."""
 
     def find() -> Varieties | None:
-        groups = {each for c in selection.frame.campaigns for each in judge_groups(c)}
+        groups = selection.frame.judge_tags()
         names = sorted({group.partition(":")[0] for group in groups})
         if tag:
-            return _by_tag(selection, tag, sorted(groups)) if tag in names else None
+            return _by_tag(selection, tag, groups) if tag in names else None
         for name in (name for usual in VARIETY_TAGS for name in names if name.lower() == usual):
-            found = _by_tag(selection, name, sorted(groups))
+            found = _by_tag(selection, name, groups)
             if len(set(found.systems.values())) >= (1 if name == VARIETY else 2):
                 return found
         return None

@@ -22,7 +22,7 @@ from evaluation.frames.packed_scores import SCORES
 from evaluation.frames.predictors import scorers_of, scores_at, seconds_to_compare
 from evaluation.frames.ratings import Ratings, in_fixed_order, ratings_of
 from evaluation.frames.scores import dataset_metrics, packed_scores
-from evaluation.frames.slices import Slices, chosen_judges, slices_of
+from evaluation.frames.slices import Slices, chosen_judges, judge_groups, slices_of
 from evaluation.frames.snapshot import take_snapshot
 from evaluation.stats.arrays import Ints
 from evaluation.stats.assisted import Predictors
@@ -112,6 +112,13 @@ class StudyFrame(Frame, ABC):
     @abstractmethod
     def judges_tagged(self, tag: str) -> list[int]:
         """Returns their places in `judges`. A tag that no judge has is an InputError."""
+
+    def judge_tags(self) -> list[str]:
+        return sorted({tag for campaign in self.campaigns for tag in judge_groups(campaign)})
+
+    def rated_segments(self) -> Ints:
+        columns = [ratings.segment for ratings in self.ratings.values()]
+        return np.unique(np.concatenate([np.zeros(0, np.int64), *columns]))
 
     def campaigns_of(self, segments: Ints) -> Ints:
         """Returns the place of each segment's campaign in `campaigns`."""

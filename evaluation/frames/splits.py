@@ -20,8 +20,7 @@ def splits_of(frame: StudyFrame) -> dict[str, Groups]:
 
 
 def _splits(frame: StudyFrame) -> dict[str, Groups]:
-    columns = [ratings.segment for ratings in frame.ratings.values()]
-    rated = np.unique(np.concatenate([np.zeros(0, np.int64), *columns]))
+    rated = frame.rated_segments()
     places = frame.campaigns_of(rated)
 
     def by_campaign(name_of: Callable[[Campaign], str]) -> Groups:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from evaluation.frames.loading import StudyFrame
 from evaluation.frames.options import CHOICES
-from evaluation.frames.slices import MAX_VALUES_OFFERED, judge_groups
+from evaluation.frames.slices import MAX_VALUES_OFFERED
 
 METHOD_LABELS = {
     "test": "Test",
@@ -38,7 +38,7 @@ def slice_fields(frame: StudyFrame, given: Mapping[str, str]) -> list[Field]:
         values = filter(None, [*offered.get(kind, ()), chosen])
         if choices := {value: labels.get(value, value.replace(":", ": ", 1)) for value in values}:
             fields.append(Field(kind, kind.capitalize(), {"": "All", **choices}, chosen))
-    groups = sorted({tag for campaign in frame.campaigns for tag in judge_groups(campaign)})
+    groups = frame.judge_tags()
     sizes = Counter(tag.partition(":")[0] for tag in groups)
     # An opening question adds one value to its choices, for those who prefer not to say.
     groups = [tag for tag in groups if sizes[tag.partition(":")[0]] <= MAX_VALUES_OFFERED + 1]

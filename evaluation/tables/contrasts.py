@@ -9,7 +9,7 @@ import numpy as np
 from annotation.models import Criterion
 from evaluation.frames.options import CORRECTION_NAMES
 from evaluation.frames.selection import StudySelection
-from evaluation.frames.slices import MAX_VALUES_OFFERED, judge_groups
+from evaluation.frames.slices import MAX_VALUES_OFFERED
 from evaluation.frames.splits import Groups, splits_of
 from evaluation.stats.corrections import CORRECTIONS
 from evaluation.stats.differences import Difference, comparable, difference, unpaired
@@ -125,7 +125,7 @@ def _groups_of_judges(selection: StudySelection) -> Groups:
     frame, wanted = selection.frame, selection.options.split
     if not wanted or wanted in splits_of(frame):
         return {}
-    tags = sorted({tag for campaign in frame.campaigns for tag in judge_groups(campaign)})
+    tags = frame.judge_tags()
     own = [tag for tag in tags if tag.startswith(f"{wanted}:")][: MAX_VALUES_OFFERED + 1]
     return {tag.partition(":")[2]: np.array(frame.judges_tagged(tag)) for tag in own}
 

@@ -89,7 +89,7 @@ def _clusters(selection: StudySelection, fates: Fates) -> Ints:
     """A study knows a segment by a campaign that has rated it, and joins shared documents."""
     numbers = fates.segments.copy()
     for part in selection.whole().parts:
-        rated = np.concatenate([own.segment for own in part.frame.ratings.values()])
+        rated = part.frame.rated_segments()
         place = selection.frame.campaigns.index(part.frame.campaign)
         numbers = np.where(np.isin(fates.segments, rated), place * STRIDE + fates.segments, numbers)
     return selection.clusters(numbers)
