@@ -84,7 +84,8 @@ class DatasetFrame(Frame):
             values = scores_at(scorers, system_ids, segments)
             return Predictors(segments, self.layout.clusters_of(segments), values, list(scorers))
 
-        return self.remember(("predictors", *key, others.tobytes()), read)
+        # Each new rating could add to the others, and every copy is as large as the dataset.
+        return read() if len(others) else self.remember(("predictors", *key), read)
 
 
 class StudyFrame(Frame, ABC):

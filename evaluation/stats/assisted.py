@@ -39,7 +39,9 @@ class Predictors:
 
     def within(self, segments: Ints) -> "Predictors":
         kept = np.isin(self.segments, segments)
-        return Predictors(self.segments[kept], self.clusters[kept], self.values[kept], self.labels)
+        # The order in memory decides the order of sums, and so their last digits.
+        values = np.asfortranarray(self.values[kept])
+        return Predictors(self.segments[kept], self.clusters[kept], values, self.labels)
 
     def standardised(self, systems: tuple[int, ...]) -> tuple[Floats, Floats]:
         """No rating affects the result, so it serves every criterion and every later look."""
