@@ -19,7 +19,7 @@ NARROWING: dict[str, tuple[str, ...]] = {
     **dict.fromkeys(
         (*RESULT_TABLES, "answers", "ratings", "spans", "fillers", "edits"), OF_RESULTS
     ),
-    "error-examples": (*OF_RESULTS, "error", "system"),
+    **dict.fromkeys(("error-examples", "harm-examples"), (*OF_RESULTS, "error", "system")),
     **dict.fromkeys(("combination", "combination-weights"), ("system",)),
     "findings": ("about", "check"),
     "unknown-words": ("system",),

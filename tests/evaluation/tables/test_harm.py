@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from django.urls import reverse
 from django.utils.translation import override
@@ -107,6 +109,13 @@ def test_a_study_counts_each_translation_once(dataset, make_dataset):
     assert counts(study)["B"] == (4, 0, 0, 4, 4, "judges")
     examples = build_table(study, "harm-examples", {"system": "B", "error": "added"}).rows
     assert [row["translation"] for row in examples] == OUTPUTS["B"][2:] * 2
+
+
+def test_the_examples_can_be_downloaded_for_one_system_and_outcome(dataset, api):
+    address = f"/api/v1/campaigns/{judged(dataset).id}/tables/harm-examples.json"
+    response = api.get(address, {"system": "B", "error": "added"})
+    assert response.status_code == 200
+    assert [row["translation"] for row in json.loads(response.getvalue())] == OUTPUTS["B"][2:]
 
 
 def test_exported_judgements_of_harm_import_with_their_meaning(dataset, api, cli, tmp_path):
