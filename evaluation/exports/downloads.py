@@ -17,7 +17,7 @@ from evaluation.exports.data_card import write_test_set
 from evaluation.exports.mqm_tsv import write_mqm
 from evaluation.exports.mt_metrics_eval import write_mt_metrics_eval
 from evaluation.exports.options import OF_RESULTS, check_options, check_table_options
-from evaluation.exports.registry import Options, build_table, check_ready
+from evaluation.exports.registry import Options, build_table, check_ready, wants_comments
 from evaluation.tables.labels import Subject, campaigns_in, datasets_of
 from ground.errors import InputError
 from ground.tables.writers import FORMATS, format_named
@@ -71,7 +71,8 @@ def _for_other_tool(subject: Subject, table: str, tool: str, options: Options) -
     check_ready(subject)
     if tool == "mqm":
         content_type = "text/tab-separated-values; charset=utf-8"
-        return Download(file_name(subject, tool, "tsv"), content_type, write_mqm(subject))
+        chunks = write_mqm(subject, with_comments=wants_comments(options))
+        return Download(file_name(subject, tool, "tsv"), content_type, chunks)
     chunks = write_mt_metrics_eval(subject, options)
     return Download(file_name(subject, tool, "zip"), "application/zip", chunks)
 

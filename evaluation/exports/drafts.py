@@ -20,7 +20,7 @@ def drafts_table(campaign: Campaign, options: Mapping[str, str]) -> Table:
         Column("score", "Score", digits=0),
         Column("error_tags", "Error tags"),
         Column("outcome", "Outcome"),
-        *[Column("comment", "Comment")] * (options.get("comments") != "no"),
+        Column("comment", "Comment"),
     ]
     return Table("drafts", "Drafts", columns, _rows(standings(campaign)))
 

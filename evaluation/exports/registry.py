@@ -1,6 +1,7 @@
 """Every table that can be downloaded. A feature adds its own by listing them in its tables.py."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from annotation.models import Campaign
@@ -53,6 +54,10 @@ def tables_of(subject: Subject) -> Tables:
     return DATASET_TABLES if isinstance(subject, Dataset) else CAMPAIGN_TABLES
 
 
+def wants_comments(options: Options) -> bool:
+    return options.get("comments") != "no"
+
+
 def check_ready(subject: Subject) -> None:
     """Half of an import would give numbers that look right and are not."""
     for campaign in campaigns_in(subject):
@@ -82,7 +87,10 @@ def build_table(subject: Subject, name: str, options: Options) -> Table:
         return _stacked(subject, name, options, is_of_datasets=known not in CAMPAIGN_TABLES)
     for owner in (subject, *datasets_of(subject)):
         if known in tables_of(owner):
-            return labelled(tables_of(owner)[known](owner, options), owner, has_metrics=has_metrics)
+            table = tables_of(owner)[known](owner, options)
+            if not wants_comments(options):
+                table = replace(table, columns=[c for c in table.columns if c.key != "comment"])
+            return labelled(table, owner, has_metrics=has_metrics)
     if isinstance(subject, Dataset) and known in CAMPAIGN_TABLES:
         raise InputError(f"“{name}” is a table of a campaign, not of a dataset.")
     raise InputError(f"There is no table “{name}”. Choose from: {', '.join(tables_of(subject))}.")

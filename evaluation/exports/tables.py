@@ -71,8 +71,7 @@ def ratings_table(campaign: Campaign, options: Options) -> Table:
         columns += _details(*kind.export_columns) if name in kinds else []
     if PostEdit.name in kinds and options.get("text") != "no":
         columns.append(Column("edit", "Post-edit", language=target, for_readers=False))
-    if options.get("comments") != "no":
-        columns += _details("comment")
+    columns += _details("comment")
     tag_sets = campaign_segments(campaign).order_by().values_list("tags", flat=True).distinct()
     tags = sorted({tag for tags in tag_sets.iterator(2000) for tag in tags})
     columns += _details(*(TAG_PREFIX + tag for tag in tags))

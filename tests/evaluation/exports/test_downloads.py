@@ -86,6 +86,16 @@ def test_an_excluded_judge_is_only_among_all_submissions(campaign, cli):
     ]
 
 
+def test_comments_are_left_out_of_any_file_on_request(make_dataset, cli):
+    rated_campaign(study_dataset(make_dataset), preset="mqm")
+    for asked in (["ratings"], ["ratings", "--format", "mqm"], ["judgements"], ["comments"]):
+        command = "export", *asked, "--campaign", "Live"
+        assert "Secretville" in cli(*command).stdout
+        assert "Secretville" not in cli(*command, "--option", "comments=no").stdout
+    withdrawn = cli("export", "withdrawn", "--campaign", "Live", "--option", "comments=no").stdout
+    assert withdrawn.strip().endswith("error_tags")
+
+
 def test_ratings_are_read_in_batches_as_they_are_written(
     campaign, monkeypatch, django_assert_max_num_queries
 ):
