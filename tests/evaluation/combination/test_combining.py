@@ -3,6 +3,7 @@ from random import Random
 
 import numpy as np
 import pytest
+from django.core.management import call_command
 
 from corpora.changes import dataset_changed
 from corpora.datasets.deleting import delete_system
@@ -207,3 +208,35 @@ def test_the_page_and_the_api(dataset, researcher, api, run_jobs):
     text = researcher.get(page).text
     assert "&lt;b&gt;New beats the best single system" in text
     assert "Is from Alpha" in text
+
+
+@pytest.mark.parametrize("method", ["mert", "pro"])
+@pytest.mark.parametrize("texts", [REFERENCES, [""] * SIZE], ids=["perfect", "empty"])
+def test_systems_that_never_differ_combine_into_the_same(make_dataset, combine, method, texts):
+    dataset = make_dataset(SOURCES, REFERENCES, {"A": texts, "B": texts}, DOCUMENTS)
+    assert "New does not beat" in combine("--method", method).stderr
+    assert texts_of(dataset) == texts
+
+
+def test_it_survives_a_backup_whole(transactional_db, dataset, combine, import_csv, cli, tmp_path):
+    """An input is deleted first, so that a later system could be mistaken for it."""
+    import_csv("import-scores", "score", len, "--metric", "size")
+    combine()
+    delete_system(dataset.systems.get(name="C"))
+
+    def exports():
+        tables = "combination", "combination-weights", "translations", "metrics", "segment-scores"
+        asked = "--dataset", "Sample", *PROJECT
+        results = {table: cli("export", table, *asked) for table in tables}
+        return {table: (result.stdout, result.stderr) for table, result in results.items()}
+
+    before = exports()
+    assert "New,size," in before["metrics"][0] and "Is from C" in before["combination-weights"][0]
+    cli("backup", tmp_path / "backup.zip")
+    call_command("flush", interactive=False)
+    cli("restore", tmp_path / "backup.zip")
+    assert exports() == before
+    assert texts_of(dataset) == REFERENCES
+    combine(name="Later")
+    assert {name for name, _ in scores(dataset, system="Later")} == {"Later", *"AB", "oracle"}
+    assert {name for name, _ in scores(dataset, system="New")} == {"New", *"ABC", "oracle"}
