@@ -1,7 +1,7 @@
 """Whether each system writes the register or regional variety that it was asked for (FRMT)."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -12,15 +12,18 @@ from corpora.models.references import references_in_use
 from corpora.text.languages import is_burmese
 from corpora.text.register import Register, registers_after_cleaning
 from evaluation.frames.comparing import Comparer, formula_of, shared_segments
+from evaluation.frames.layout import LAYOUT
 from evaluation.frames.packed_scores import PackedScores
 from evaluation.frames.segment_texts import VARIETY, SegmentTexts, load_segments, scored_systems
 from evaluation.frames.snapshot import Snapshot
 from evaluation.metrics.lexical import LexicalTerms
 from evaluation.models import DatasetMetric
+from evaluation.stats.arrays import Ints
 from ground.cores import spread
 from ground.tables import Cell
 
 REGISTERS = ("literary", "spoken")
+BUCKET = "bucket:"
 EVERY_BUCKET = "all"
 MOST_BUCKETS = 20
 
@@ -53,18 +56,24 @@ def _as_words(name: str) -> str:
     return "".join(letter if letter.isalnum() else " " for letter in f" {name.casefold()} ")
 
 
+def largest_buckets(
+    tags: Mapping[str, Ints], within: Collection[int] | None = None
+) -> dict[str, Ints]:
+    """Gives the segments of each value of the `bucket` tag, in order of name."""
+    found = {tag.removeprefix(BUCKET): ids for tag, ids in tags.items() if tag.startswith(BUCKET)}
+    if within is not None:
+        found = {name: np.intersect1d(ids, list(within)) for name, ids in found.items()}
+    names = [name for name, ids in found.items() if len(ids) and name not in ("", EVERY_BUCKET)]
+    largest = sorted(names, key=lambda name: (-len(found[name]), name))[:MOST_BUCKETS]
+    return {name: found[name] for name in sorted(largest)}
+
+
 def buckets_of(dataset: Dataset, segment_ids: Collection[int] | None) -> dict[str, set[int]]:
     """The first bucket has all the segments, and then each value of the `bucket` tag has one."""
-    wanted = None if segment_ids is None else set(segment_ids)
-    everything: set[int] = set()
-    buckets: dict[str, set[int]] = defaultdict(set)
-    for id_, bucket in dataset.segments.values_list("id", "tags__bucket"):
-        if wanted is None or id_ in wanted:
-            everything.add(id_)
-            if bucket not in (None, "", EVERY_BUCKET):
-                buckets[str(bucket)].add(id_)
-    largest = sorted(buckets, key=lambda name: (-len(buckets[name]), name))[:MOST_BUCKETS]
-    return {EVERY_BUCKET: everything, **{name: buckets[name] for name in sorted(largest)}}
+    layout = LAYOUT.get(dataset)
+    everything = set(layout.ids.tolist() if segment_ids is None else segment_ids)
+    buckets = largest_buckets(layout.tags, segment_ids)
+    return {EVERY_BUCKET: everything, **{name: set(ids.tolist()) for name, ids in buckets.items()}}
 
 
 def matched_scores(

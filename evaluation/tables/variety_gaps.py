@@ -10,7 +10,7 @@ from evaluation.frames.judge_varieties import Varieties, varieties_of
 from evaluation.frames.options import CORRECTION_NAMES
 from evaluation.frames.ratings import Ratings
 from evaluation.frames.selection import StudySelection
-from evaluation.frames.varieties import EVERY_BUCKET, MOST_BUCKETS
+from evaluation.frames.varieties import EVERY_BUCKET, largest_buckets
 from evaluation.stats.arrays import Ints, Mask, codes, group_means, joined, one_per_group
 from evaluation.stats.differences import comparable, difference
 from evaluation.stats.scores import SegmentScores
@@ -93,7 +93,8 @@ def _rows(
         of_system[system] = names.index(variety)
     rated = selection.ratings(criterion).scored()
     rated = rated.where((of_judge[rated.judge] >= 0) & (of_system[rated.system] >= 0))
-    for bucket, segments in _buckets(selection).items():
+    buckets = {EVERY_BUCKET: None, **largest_buckets(frame.slices.members["tag"])}
+    for bucket, segments in buckets.items():
         own = rated if segments is None else rated.where(np.isin(rated.segment, segments))
         group = of_judge[own.judge]
         is_match = group == of_system[own.system]
@@ -128,13 +129,6 @@ def _rows(
                 "p_uncorrected": gap.p_value,
                 "lower_is_better": criterion.lower_is_better,
             }
-
-
-def _buckets(selection: StudySelection) -> dict[str, Ints | None]:
-    tags = selection.frame.slices.members["tag"]
-    found = {tag[7:]: ids for tag, ids in tags.items() if tag.startswith("bucket:")}
-    largest = sorted(found, key=lambda name: -len(found[name]))[:MOST_BUCKETS]
-    return {EVERY_BUCKET: None} | {n: found[n] for n in sorted(largest) if n != EVERY_BUCKET}
 
 
 def _scores(selection: StudySelection, ratings: Ratings, groups: Ints) -> SegmentScores:

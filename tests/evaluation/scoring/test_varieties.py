@@ -83,3 +83,13 @@ def test_the_register_produced_is_counted_without_references(make_dataset, rows_
         1,
         50,
     )
+
+
+def test_a_bucket_keeps_its_name_even_if_it_looks_like_a_number(make_dataset, rows_of):
+    names, outputs = ["1.1", "1.10", "null", "true"], {"chat": ["သူ သွားတယ်။"] * 4}
+    tags = [{"bucket": name} for name in names]
+    dataset = make_dataset(
+        list("abcd"), (), outputs, tags=tags, source_language="en", target_language="my"
+    )
+    found = {row["bucket"]: row["n"] for row in rows_of(dataset, "variety-control")}
+    assert found == {"all": 4, **dict.fromkeys(names, 1)}
