@@ -68,7 +68,7 @@ class Kind:
     # Validating an answer
 
     field_name = "value"
-    """The answer's field in the sync API. It is declared by `field`."""
+    """The answer's field in the sync API. Kinds that share the name must share the `field`."""
     field: Field = Whole(required=False, help_text="A point of a scale, or a rank from 1.")
     needs_texts = False
     needs_units = False
@@ -99,8 +99,8 @@ class Kind:
     """The score follows from the stored answer alone, so a ruling can take its place."""
     has_typed_score = True
     """The score is the number that the judge gave, and is not worked out from their answer."""
-    is_scale = False
-    """Scores lie between the criterion's own minimum and maximum."""
+    is_scale = True
+    """Scores lie between the criterion's own minimum and maximum, as a penalty or rank does not."""
     is_ranking = False
     """A score means something only beside the others on its screen."""
     bin_edges: tuple[float, ...] = ()

@@ -12,7 +12,7 @@ class Choice(Kind):
     starting_fields = {"is_required": False}
     field_name = "choices"
     field = Several(child=Text(), required=False, max_length=1000)
-    has_score = has_stored_score = has_typed_score = False
+    has_score = has_stored_score = has_typed_score = is_scale = False
     export_columns = ("error_tags",)
 
     def check(self) -> None:

@@ -13,7 +13,7 @@ class PostEdit(Kind):
     field_name = "text"
     field = Text(required=False, max_length=MAX_EDIT_LENGTH)
     needs_texts = True
-    has_stored_score = has_typed_score = False
+    has_stored_score = has_typed_score = is_scale = False
     bin_edges = (0, 10, 20, 30, 50, 75)
     adjacent_within = 10
     meaning = "is the mean of the segments' HTER"

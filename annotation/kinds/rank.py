@@ -8,6 +8,7 @@ from annotation.kinds.base import Kind, Row
 class Rank(Kind):
     name = script = "rank"
     needs_texts = True
+    is_scale = False
     is_ranking = True
     meaning = "is the mean rank, with ties averaged"
     score_label = "Mean rank"

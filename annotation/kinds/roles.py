@@ -58,7 +58,7 @@ class Roles(Kind):
     name = script = field_name = "roles"
     settings = ("options",)
     field = Several(child=FillerSerializer(), required=False, max_length=MAX_SPANS)
-    needs_texts = needs_units = has_marks = is_scale = True
+    needs_texts = needs_units = has_marks = True
     has_typed_score = False
     score_label = "MEANT"
     export_columns = ("errors", "second_errors")

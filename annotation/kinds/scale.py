@@ -15,7 +15,6 @@ class Scale(Kind):
     imported_settings = ("lower_is_better",)
     add_label = "Add a scale"
     starting_fields = {"minimum": 1, "maximum": 5}
-    is_scale = True
 
     def check(self) -> None:
         low, high = self.bounds(None)

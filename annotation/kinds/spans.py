@@ -39,7 +39,7 @@ class Spans(Kind):
     field_name = "spans"
     field = Several(child=MarkedSpanSerializer(), required=False, max_length=MAX_SPANS)
     needs_texts = needs_units = has_marks = True
-    has_typed_score = False
+    has_typed_score = is_scale = False
     bin_edges = (0, 1, 2, 5, 10, 25)
     adjacent_within = 1
     meaning = "is the weighted error penalty for a segment"

@@ -11,7 +11,7 @@ class OwnTranslation(Kind):
     field_name = PostEdit.field_name
     field = PostEdit.field
     needs_texts = True
-    has_score = has_stored_score = has_typed_score = False
+    has_score = has_stored_score = has_typed_score = is_scale = False
 
     def read(self, sent: str | None, shown: Shown) -> Row:
         if not (sent and sent.strip()):
