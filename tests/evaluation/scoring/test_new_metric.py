@@ -23,7 +23,7 @@ class SourceLength(Scorer):
 @pytest.fixture
 def register():
     def change(*metrics):
-        METRICS.pop("length", None)
+        METRICS.pop("trial", None)
         METRICS.update({metric.key: metric for metric in metrics})
         state._scorer_settings.cache_clear()
 
@@ -36,15 +36,15 @@ def test_a_metric_of_the_source_is_scored_follows_changes_and_goes_with_its_line
 ):
     dataset = make_dataset(["a", "bb", "cccccc"], systems={"one": ["x", "y", "z"]})
     finish_scoring(dataset)
-    register(Metric("length", "Length", "", SourceLength, uses_source=True, uses_references=False))
+    register(Metric("trial", "Trial", "", SourceLength, uses_source=True, uses_references=False))
     finish_scoring(dataset)
-    assert scores_of(dataset, "length")["one"]["score"] == 3
+    assert scores_of(dataset, "trial")["one"]["score"] == 3
 
     dataset.segments.filter(key="1").update(source="aaaa")
     dataset.systems.get().translations.filter(segment__key="2").update(text="")
     dataset_changed(dataset)
     finish_scoring(dataset)
-    row = scores_of(dataset, "length")["one"]
+    row = scores_of(dataset, "trial")["one"]
     assert (row["score"], row["n"], row["signature"]) == (5, 2, "unit:characters")
 
     register()
