@@ -1,10 +1,13 @@
 // The kinds of criterion, by their names on the server. Each kind's module adds its own.
 //
-// A kind's `widget({ criterion, name, answer, set, screen, slot })` returns its `nodes`, and calls
-// `set` with the answer's field, such as { value: 3 }, or with null. It may also return
-// `press(key)` for shortcuts, `problem()` for what stops the judge from moving on, and `doubt()`
-// for what they must confirm first. A kind that `writes` is asked alone, on the screens that say
-// so, and a kind's `notes(screen)` stand above every screen's questions.
+// A kind's `widget({ criterion, name, answer, set, screen, slot, nodes })` is called once for each
+// translation on a screen. `name` is for its inputs, `answer` is what it last set, and `nodes` show
+// the `source` and the `translation`. It returns its own `nodes`, and calls `set` with the answer's
+// field, such as { value: 3 }, or with null. It may also return `press(key)` for shortcuts, `first`
+// for the node to focus, `unanswered` for the words that ask for an answer, `problem()` for what
+// stops the judge from moving on, and `doubt()` for what they must confirm first. A kind that
+// `writes` is asked alone, on the screens that say so, and a kind's `notes(screen)` stand above
+// every screen's questions.
 import { say } from "../dom.js";
 
 export const KINDS = {};
