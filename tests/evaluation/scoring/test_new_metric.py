@@ -36,6 +36,7 @@ def test_a_metric_of_the_source_is_scored_follows_changes_and_goes_with_its_line
 ):
     dataset = make_dataset(["a", "bb", "cccccc"], systems={"one": ["x", "y", "z"]})
     finish_scoring(dataset)
+    usual = set(dataset.metrics.all())
     register(Metric("trial", "Trial", "", SourceLength, uses_source=True, uses_references=False))
     finish_scoring(dataset)
     assert scores_of(dataset, "trial")["one"]["score"] == 3
@@ -49,4 +50,4 @@ def test_a_metric_of_the_source_is_scored_follows_changes_and_goes_with_its_line
 
     register()
     finish_scoring(dataset)
-    assert not dataset.metrics.exists()
+    assert set(dataset.metrics.all()) == usual
