@@ -8,6 +8,7 @@ from evaluation.tables.of_campaigns import table_of
 from ground.phrases import counted, listed
 
 MOST_NAMED = 5
+UNEVEN = "The systems were not all rated on the same segments"
 
 
 class Answer(NamedTuple):

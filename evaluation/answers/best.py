@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from annotation.models import Criterion
-from evaluation.answers.answer import Answer, joined, named
+from evaluation.answers.answer import UNEVEN, Answer, joined, named
 from evaluation.frames.options import Options
 from evaluation.frames.selection import StudySelection
 from evaluation.stats.arrays import count_distinct
@@ -23,6 +23,7 @@ def best(selection: StudySelection) -> Iterator[Answer]:
         if selection.scores(criterion):
             sentence = joined(
                 verdict(selection, criterion),
+                _allowing_for_rounds(selection, criterion),
                 order_note(selection, criterion),
                 _whether_to_stop(selection, criterion),
             )
@@ -51,8 +52,8 @@ def verdict(selection: StudySelection, criterion: Criterion) -> str:
     return joined(
         f"On {label}, there is no single winner.",
         *_about_leader(names[leader], mean, own, names),
-        _ruled_out_by_others(found, names),
         f"It is significantly better than {named(beaten)}." if beaten else "",
+        _ruled_out_by_others(found, names),
         _more_ratings(own, names),
     )
 
@@ -84,6 +85,13 @@ def _mean(selection: StudySelection, criterion: Criterion, system: int) -> str:
     article = "an" if measure == "assisted_mean" else "a"
     direction = " (lower is better)" * criterion.lower_is_better
     return f"{article} {name} of {row[measure]:.2f}{direction}"
+
+
+def _allowing_for_rounds(selection: StudySelection, criterion: Criterion) -> str:
+    """The figure beside the verdict may then show a dropped system with the best mean."""
+    if not selection.has_sat_out(criterion) or selection.assisted_in_tests(criterion):
+        return ""
+    return f"{UNEVEN}: the order and the tests allow for that, and the means do not."
 
 
 def _whether_to_stop(selection: StudySelection, criterion: Criterion) -> str:

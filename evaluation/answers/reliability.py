@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from evaluation.answers.answer import Answer, joined, percent, rows_of
+from evaluation.answers.answer import UNEVEN, Answer, joined, percent, rows_of
 from evaluation.frames.selection import StudySelection
 from evaluation.tables.columns import label_of
+from ground.phrases import counted
 
 # Above this, "1 in 2" and "1 in 3" lie too far apart to be fair to a share.
 MOST_AS_ONE_IN = 0.27
@@ -23,6 +24,8 @@ def reliability(selection: StudySelection) -> Iterator[Answer]:
             f"At the other end, {_share(others[-1])}."
             if others and others[-1]["share"] > first["share"]
             else "The other systems have the same share." * bool(others),
+            f"{UNEVEN}, so their shares can differ for that reason alone."
+            * selection.has_sat_out(criterion),
         )
         yield Answer(criterion.key, sentence, "reliability", "distribution")
 
@@ -31,7 +34,7 @@ def _share(row: Any) -> str:
     system, worse = row["system"], f"{row['side']} {row['below']:g}"
     if row["ci_low"] is None:
         return (
-            f"{row['count']:,} of the {row['n']:,} translations by {system} "
+            f"{row['count']:,} of {counted(row['n'], 'translation')} by {system} "
             f"{'is' if row['count'] == 1 else 'are'} {worse}, which is too little to go by"
         )
     if not row["count"]:

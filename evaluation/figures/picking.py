@@ -92,7 +92,7 @@ def metrics(table: GetTable, criterion: Criterion, options: Options) -> Sketch:
         return nothing(f"{column.label} has scored none of these translations.")
     totals = {row["system"]: row.get(_metric_column(by_system, key).key) for row in by_system.rows}
     systems = [
-        (row["system"], totals[row["system"]], row["mean"])
+        (row["system"], totals[row["system"]], row["comparable_mean"])
         for row in _rows(table("scores"), criterion, "mean")
         if totals.get(row["system"]) is not None
     ]

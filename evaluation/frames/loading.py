@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from annotation.building.sampling import eligible_picks
+from annotation.campaigns.progress import CONTENTS
 from annotation.changes import ratings_version
 from annotation.models import Campaign, Criterion
 from annotation.ratings import Repeat, as_counted, counted_answers, exclusion_note, repeated_ratings
@@ -155,6 +156,10 @@ class CampaignFrame(StudyFrame):
         if campaign.budget:
             rated = table["segment"].astype(np.int64)
             self.predictors = self.of_dataset.predictors(campaign, self.system_ids, rated)
+            # A ranking omits the segments on which its systems agree, so the rest are no fair
+            # sample of the dataset's scores, and a metric's liking for a system would not cancel.
+            if campaign.is_ranking and CONTENTS.get(campaign).unanimous:
+                self.predictors = self.predictors.without_scores()
 
     def clusters_of(self, segments: Ints) -> Ints:
         return self.of_dataset.layout.clusters_of(segments)

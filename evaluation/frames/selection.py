@@ -19,7 +19,7 @@ from evaluation.frames.slices import KINDS, judges_note
 from evaluation.stats.arrays import Ints
 from evaluation.stats.assisted import Assisted, assist
 from evaluation.stats.scores import SegmentScores, by_system, can_count_equally
-from evaluation.stats.standings import Standings, standings
+from evaluation.stats.standings import Standings, levels_of, standings
 from ground.errors import InputError
 from ground.tables import Row
 
@@ -144,6 +144,22 @@ class StudySelection(ABC):
     @property
     def is_sequential(self) -> bool:
         return any(campaign.aim == Campaign.Aim.BEST for campaign in self.frame.campaigns)
+
+    def is_uneven(self, criterion: Criterion) -> bool:
+        """Whether some systems were rated on other segments than the rest."""
+        rated = [own.segments for own in self.scores(criterion).values()]
+        return not all(np.array_equal(rated[0], other) for other in rated)
+
+    def has_sat_out(self, criterion: Criterion) -> bool:
+        """Whether rounds have left systems with different segments, so that plain means mislead."""
+        return self.is_sequential and self.is_uneven(criterion)
+
+    def comparable_means(self, criterion: Criterion) -> dict[int, float]:
+        """Metrics are set against these, so no automatic score has a part in them."""
+        found = self.scores(criterion)
+        if self.has_sat_out(criterion):
+            return levels_of(found, is_sequential=True)
+        return {system: own.mean().value for system, own in found.items()}
 
     @property
     def deciding_criterion(self) -> Criterion | None:

@@ -79,7 +79,7 @@ class Proposal:
             yield f"A second judge also rates {self.overlap:.0%} of them, to measure agreement."
         if self.aim == Campaign.Aim.BEST:
             yield (
-                "Work goes in rounds. Systems that are clearly behind are dropped, which leaves "
+                "Work goes in rounds. The systems that are furthest behind drop out, which leaves "
                 "more for the leaders, and judges stop early if the question is settled."
             )
 

@@ -27,8 +27,9 @@ def design_sentences(campaign: Campaign, segments: int) -> Iterator[str]:
     ]
     if rounds:
         yield (
-            "To find the best system, work went in rounds on new segments, and systems that were "
-            f"clearly behind were dropped. The rounds had {listed(rounds)}."
+            "To find the best system, work went in rounds on new segments. Each later round had "
+            "the leader and the nearest systems that it had not beaten, in a field that shrank at "
+            f"the pace of successive halving. The rounds had {listed(rounds)}."
         )
     if campaign.settled_at:
         yield "Judges were told to stop when the question was settled, and late answers count."

@@ -147,10 +147,7 @@ def _data(campaign: Campaign) -> Iterator[str]:
         share = f"{chosen.count():,} of the dataset's {dataset.segments.count():,} segments"
         yield f"The campaign holds {share}, a random sample{unit} (seed {campaign.seed})."
     if campaign.overlap and campaign.judges_per_item == 1:
-        yield (
-            f"A share of the segments ({campaign.overlap:.0%}) was offered to a second judge, "
-            "balanced over pairs of judges, and agreement comes from that share."
-        )
+        yield _overlap(campaign)
     origin, licence = dataset.origin.strip().rstrip("."), dataset.licence.strip().rstrip(".")
     yield f"Origin of the data: {origin}." if origin else "The data's origin was not recorded."
     yield f"Licence: {licence}." if licence else "Its licence was not recorded."
@@ -162,6 +159,19 @@ def _data(campaign: Campaign) -> Iterator[str]:
     if converted:
         yield f"{_were(converted, 'text')} converted from Zawgyi to Unicode."
     yield from _corrections(campaign)
+
+
+def _overlap(campaign: Campaign) -> str:
+    offered = f"A share of the segments ({campaign.overlap:.0%}) was offered to a second judge"
+    screens = counted_answers(campaign).values("judgement__item", "judgement__item__segment")
+    shared = screens.annotate(judges=Count("judgement", distinct=True)).filter(judges__gt=1)
+    twice = len({row["judgement__item__segment"] for row in shared})
+    if not twice:
+        return f"{offered}, but none was rated twice."
+    return (
+        f"{offered}, balanced over pairs of judges, and agreement comes from the "
+        f"{counted(twice, 'segment')} that two judges rated."
+    )
 
 
 def _corrections(campaign: Campaign) -> Iterator[str]:
@@ -234,9 +244,12 @@ def _protocol(campaign: Campaign) -> Iterator[str]:
             context = counted(campaign.context_size, "neighbouring sentence")
             only = ", in the source only" * hides_context
             yield f"Up to {context} of the same document could be seen on each side{only}."
+        versions = "every system's version of its segments"
+        if campaign.aim == Campaign.Aim.BEST:
+            versions = "its segments as translated by every system of its round"
         yield (
             f"Passages were handed out in random order (seed {campaign.seed}). A passage holds "
-            "every system's version of its segments, shuffled anew for each judge."
+            f"{versions}, shuffled anew for each judge."
         )
     if campaign.varieties:
         yield f"Judges of the varieties {listed(campaign.varieties)} shared each passage equally."

@@ -111,7 +111,17 @@ def _scores_grid(page: ResultsPage) -> Grid:
         Line(row["system"], entries, row.get("note") if row.get("ci_low") is not None else "")
         for row, *entries in zip(rows, *columns.values(), strict=True)
     ]
-    return with_best(Grid(table.title, "System", list(columns), lines, table.notes), lower)
+    grid = Grid(table.title, "System", list(columns), lines, table.notes)
+    return _with_best_system(page, grid, lower)
+
+
+def _with_best_system(
+    page: ResultsPage, grid: Grid, lower: dict[str, bool], *, across: bool = False
+) -> Grid:
+    """A system that sat out hard segments can have the best plain mean, which then says nothing."""
+    if any(map(page.one.has_sat_out, page.one.ordered)):
+        lower = {heading: lower[heading] for heading in lower if heading == ASSISTED_MEAN}
+    return with_best(grid, lower, across=across)
 
 
 @results_page("comparisons", "Comparisons")
@@ -164,7 +174,7 @@ def reliability(page: ResultsPage) -> Context:
     grid = listing(table, "System", [f"{heading}, %", heading, "Translations"], line)
     return {
         "card": card(page, "reliability"),
-        "shares": with_best(grid, {grid.headings[0]: True}),
+        "shares": _with_best_system(page, grid, {grid.headings[0]: True}),
         "threshold": first.get("below"),
         "downloads": "reliability figure:distribution",
     }
@@ -203,7 +213,9 @@ def slices(page: ResultsPage) -> Context:
     return {
         "card": card(page, "groups"),
         "contrasts": pivot(tests.title, "Difference", tested, contrast, system, tests.notes),
-        "slices": with_best(grid, dict.fromkeys(grid.headings, is_lower), across=True),
+        "slices": _with_best_system(
+            page, grid, dict.fromkeys(grid.headings, is_lower), across=True
+        ),
         "downloads": "contrasts slices",
         **(_by_campaign(page, is_lower) if len(page.study.campaigns) > 1 else {}),
     }
@@ -218,7 +230,9 @@ def _by_campaign(page: ResultsPage, is_lower: bool) -> Context:
     table = page.table("campaign-scores")
     grid = pivot(table.title, "Campaign", table.rows, line, lambda r: str(r["system"]), table.notes)
     return {
-        "by_campaign": with_best(grid, dict.fromkeys(grid.headings, is_lower), across=True),
+        "by_campaign": _with_best_system(
+            page, grid, dict.fromkeys(grid.headings, is_lower), across=True
+        ),
         "order_notes": [order_note(page.one, criterion) for criterion in page.one.ordered],
         "downloads": "contrasts slices campaign-scores orders",
     }

@@ -43,6 +43,9 @@ class Predictors:
         values = np.asfortranarray(self.values[kept])
         return Predictors(self.segments[kept], self.clusters[kept], values, self.labels)
 
+    def without_scores(self) -> "Predictors":
+        return Predictors(self.segments, self.clusters, self.values[:, :, :0])
+
     def standardised(self, systems: tuple[int, ...]) -> tuple[Floats, Floats]:
         """No rating affects the result, so it serves every criterion and every later look."""
         if (found := self._parts.get(systems)) is None:
@@ -73,17 +76,31 @@ class _Levels:
         return leads + means / len(scores)
 
 
+def _score_table(systems: Mapping[int, SegmentScores], use_z: bool = False) -> tuple[Ints, Floats]:
+    """Returns the rated segments, and a row of scores for each, with NaN where there is none."""
+    segments = np.unique(np.concatenate([own.segments for own in systems.values()]))
+    scores = np.full((len(segments), len(systems)), np.nan)
+    for place, own in enumerate(systems.values()):
+        scores[np.searchsorted(segments, own.segments), place] = own.values(use_z)
+    return segments, scores
+
+
+def levelled_means(systems: Mapping[int, SegmentScores], use_z: bool) -> dict[int, float]:
+    """Allows for the segments that each system sat out, and uses no automatic score."""
+    _, scores = _score_table(systems, use_z)
+    fit = _Levels(~np.isnan(scores))
+    means = fit.parts(np.nan_to_num(scores)).sum(0) if fit.is_connected else np.nanmean(scores, 0)
+    return dict(zip(systems, means.tolist(), strict=True))
+
+
 class Assisted:
     """The systems' assisted means and differences. Use `assist` to make one."""
 
     def __init__(self, systems: Mapping[int, SegmentScores], predictors: Predictors) -> None:
         self.systems = systems
         self._places = {system: place for place, system in enumerate(systems)}
-        self._segments = np.unique(np.concatenate([own.segments for own in systems.values()]))
-        rows = np.searchsorted(predictors.segments, self._segments)
-        scores = np.full((len(rows), len(systems)), np.nan)
-        for place, own in enumerate(systems.values()):
-            scores[np.searchsorted(self._segments, own.segments), place] = own.raw
+        segments, scores = _score_table(systems)
+        rows = np.searchsorted(predictors.segments, segments)
         self.fit, scores = _Levels(~np.isnan(scores)), np.nan_to_num(scores)
 
         clusters = codes(predictors.clusters)

@@ -39,6 +39,14 @@ class Estimate:
             high=self.high if highest is None else min(self.high, highest),
         )
 
+    def cut_to(self, lowest: float | None, highest: float | None) -> "Estimate":
+        """An estimate that is no average of scores can itself lie beyond their scale."""
+        value, low, high = (
+            None if each is None else float(np.clip(each, lowest, highest))
+            for each in (self.value, self.low, self.high)
+        )
+        return replace(self, value=value, low=low, high=high)
+
 
 def t_quantile(degrees: float, probability: float = 1 - ALPHA / 2) -> float:
     from scipy.special import stdtrit

@@ -1,6 +1,7 @@
 """Systems in order, with every pair tested, rank ranges and clusters."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import combinations
@@ -8,7 +9,7 @@ from itertools import combinations
 import numpy as np
 
 from evaluation.stats.arrays import TIE_DIGITS, codes
-from evaluation.stats.assisted import Assisted
+from evaluation.stats.assisted import Assisted, levelled_means
 from evaluation.stats.corrections import CORRECTIONS
 from evaluation.stats.differences import (
     Difference,
@@ -77,25 +78,34 @@ class Standings:
         return numbers
 
 
-def _levels(systems: Mapping[int, SegmentScores], use_z: bool) -> dict[int, float]:
+def levels_of(
+    systems: Mapping[int, SegmentScores], *, use_z: bool = False, is_sequential: bool = False
+) -> dict[int, float]:
     """Returns the means, adjusted so that a system gains nothing by missing a hard campaign.
 
-    Each mean in a campaign is fitted as a system's level plus a campaign's. The fit only decides
-    the order, and is the order of the plain means where every campaign has every system.
+    Each mean in a campaign is fitted as a system's level plus a campaign's, which gives the plain
+    means where every campaign has every system. A system that rounds have dropped gains nothing
+    by missing hard segments either.
     """
-    cells = [
-        (place, campaign, own.values(use_z).mean(), 1 if scores.strata is not None else len(own))
-        for place, scores in enumerate(systems.values())
-        for campaign, own in scores.by_campaign().items()
-    ]
-    campaigns = len({cell[1] for cell in cells})
-    if len(cells) == len(systems) * campaigns:
+    parts: dict[int, dict[int, SegmentScores]] = defaultdict(dict)
+    for place, scores in enumerate(systems.values()):
+        for at, own in scores.by_campaign().items():
+            parts[at][place] = own
+    count_equally = [scores.strata is not None for scores in systems.values()]
+    cells = []
+    for at, rated in parts.items():
+        plain = {place: own.values(use_z).mean() for place, own in rated.items()}
+        for place, mean in (levelled_means(rated, use_z) if is_sequential else plain).items():
+            cells.append((place, at, mean, 1 if count_equally[place] else len(rated[place])))
+    campaigns = len(parts)
+    if not cells or (len(cells) == len(systems) * campaigns and not is_sequential):
         return {system: scores.mean(use_z=use_z).value for system, scores in systems.items()}
     system, campaign, means, weights = map(np.array, zip(*cells, strict=True))
     design = np.hstack((np.eye(len(systems))[system], np.eye(campaigns)[codes(campaign)]))
     root = np.sqrt(weights)
     fitted = np.linalg.lstsq(design * root[:, None], (means - means.mean()) * root, rcond=None)[0]
-    return dict(zip(systems, fitted.tolist(), strict=False))
+    levels = fitted[: len(systems)] + fitted[len(systems) :].mean() + means.mean()
+    return dict(zip(systems, levels.tolist(), strict=True))
 
 
 def standings(
@@ -109,7 +119,10 @@ def standings(
     is_sequential: bool = False,
 ) -> Standings:
     """`assisted` replaces the plain means and the test. Sequential tests allow repeated looks."""
-    levels = assisted.levels if assisted else _levels(systems, use_z)
+    if assisted:
+        levels = assisted.levels
+    else:
+        levels = levels_of(systems, use_z=use_z, is_sequential=is_sequential)
 
     def compare(a: int, b: int) -> Difference:
         gap = (

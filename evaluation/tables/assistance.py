@@ -20,17 +20,18 @@ def assisted_columns(selection: StudySelection) -> list[Column]:
 
 def assisted_cells(selection: StudySelection, criterion: Criterion, system: int) -> dict[str, Cell]:
     if not (assisted := selection.assisted(criterion)):
-        return {"assisted_note": _why_not(selection)}
-    found = assisted.estimate(system).within(*selection.bounds(criterion))
+        return {"assisted_note": _why_not(selection, criterion, system)}
+    found = assisted.estimate(system).cut_to(*selection.bounds(criterion))
     return {**cells(found, "assisted_mean", "assisted_"), "assisted_note": found.note}
 
 
-def _why_not(selection: StudySelection) -> str:
+def _why_not(selection: StudySelection, criterion: Criterion, system: int) -> str:
     if len(selection.frame.campaigns) > 1:
         return "each campaign has its own assisted means, and a study has none"
     if not selection.frame.campaigns[0].budget:
         return "only a campaign with a budget has assisted means"
-    return "too few segments have been rated for every system"
+    shortage = selection.scores(criterion)[system].mean().shortage
+    return shortage or "too few segments have been rated for every system"
 
 
 def assistance_sentences(selection: StudySelection) -> list[str]:
@@ -45,6 +46,10 @@ def assistance_sentences(selection: StudySelection) -> list[str]:
             "Ranks, tests and verdicts use the assisted means."
             if is_used
             else "With these options, ranks, tests and verdicts do not use the assisted means."
+        )
+    elif len(campaigns := selection.frame.campaigns) > 1 and any(c.budget for c in campaigns):
+        sentences.append(
+            "A study has no assisted means, so its ranks, tests and verdicts use the ratings alone."
         )
     if selection.is_sequential:
         sentences.append(

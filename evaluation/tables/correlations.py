@@ -90,6 +90,8 @@ def correlations(selection: Selection) -> Table:
         "metric is exactly as sure as the judges about each pair of systems. WMT uses both.",
         "The level “sample” is the system level with each metric on only the rated segments."
         * any(row["level"] == "sample" for row in rows),
+        "At system level, the judges' means allow for the segments that a system sat out."
+        * any(map(selection.has_sat_out, selection.ordered)),
         "“Between judges” sets one judge's rating against the mean of the other judges', in "
         "the same way.",
         f"{interval_sentence(selection.options)} At system level they are Fisher's, over systems, "
@@ -170,10 +172,10 @@ def _system_level(
     corpus: dict[int, SystemScore],
 ) -> tuple[Estimates, int]:
     human_sign, metric_sign = _signs(criterion, metric)
-    rated = selection.scores(criterion)
+    rated = selection.comparable_means(criterion)
     both = [system for system in rated if system in corpus]
     x = metric_sign * np.array([corpus[system].score for system in both], dtype=np.float64)
-    y = human_sign * np.array([rated[system].raw.mean() for system in both]).round(TIE_DIGITS)
+    y = human_sign * np.array([rated[system] for system in both]).round(TIE_DIGITS)
     found = {name: over_systems(name, x, y) for name in CORRELATIONS}
     return found | {"pairwise_accuracy": pairwise_accuracy(x, y)}, len(both)
 

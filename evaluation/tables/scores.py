@@ -81,6 +81,7 @@ def _rows(selection: StudySelection, criterion: Criterion) -> Iterator[Row]:
     not_applicable = totals(ratings.system, ratings.not_applicable, len(names))
     standings = selection.standings(criterion)
     clusters, campaigns = standings.clusters(), _campaigns_of(found.values())
+    comparable = selection.comparable_means(criterion)
     for system in selection.systems_in_order(criterion):
         own = found.get(system)
         row: dict[str, Cell] = {
@@ -104,6 +105,7 @@ def _rows(selection: StudySelection, criterion: Criterion) -> Iterator[Row]:
                 **cells(mean, "mean"),
                 **cells(own.mean(use_z=True).estimate(), "z", "z_"),
                 **assisted_cells(selection, criterion, system),
+                "comparable_mean": comparable[system],
                 "measure": selection.measure(criterion),
                 "rank_low": low,
                 "rank_high": high,
@@ -165,12 +167,8 @@ def coverage_note(selection: StudySelection) -> str:
     scores = {c: found for c in selection.ordered if (found := selection.scores(c))}
     if not scores or len(selection.frame.systems) < 2:
         return ""
-    uneven, sizes = [], set()
-    for criterion, found in scores.items():
-        first, *rest = (own.segments for own in found.values())
-        sizes.add(len(first))
-        if not all(np.array_equal(first, other) for other in rest):
-            uneven.append(f"“{label_of(criterion)}”")
+    uneven = [f"“{label_of(c)}”" for c in scores if selection.is_uneven(c)]
+    sizes = {len(own) for found in scores.values() for own in found.values()}
     rated = {system for found in scores.values() for system in found}
     unrated = [name for place, name in enumerate(selection.frame.systems) if place not in rated]
     if uneven:

@@ -4,9 +4,11 @@ from random import Random
 from statistics import fmean
 
 import pytest
+from django.urls import reverse
 
 from annotation.building.budgeting import spent
 from annotation.campaigns.creating import create_campaign
+from annotation.campaigns.rounds import open_next_round
 from annotation.judges.inviting import invite_judge
 from annotation.round_ends import ask_for_next_round
 from annotation.workspace.scripted import rate_all
@@ -14,6 +16,8 @@ from corpora.changes import dataset_changed
 from corpora.models import Reference
 from evaluation.audit.decisions import decide
 from evaluation.exports.registry import build_table
+from evaluation.frames.studies import study_of
+from evaluation.report.methods import methods
 from tests.support.campaigns import lines
 from tests.support.results import by, rated, rows
 
@@ -44,12 +48,16 @@ def best(campaign, **options):
     return build_table(campaign, "answers", {"question": "best", **options}).rows[0]["answer"]
 
 
-def test_an_imported_metric_narrows_the_intervals(dataset, truth, cli, tmp_path):
-    campaign = sampled(dataset, truth, budget=200, overlap=0)
-    scores = [f"{n + 1},{name},{own[n] / 100}" for name, own in truth.items() for n in range(COUNT)]
-    (file := tmp_path / "scores.csv").write_text("\n".join(["id,system,score", *scores]))
+def import_scores(cli, folder, dataset, scores):
+    cells = [f"{n},{name},{x}" for name, own in scores.items() for n, x in enumerate(own, 1)]
+    (file := folder / "scores.csv").write_text("\n".join(["id,system,score", *cells]))
     options = "--dataset", dataset.name, "--project", dataset.project.name
     cli("import-scores", file, *options, "--metric", "Oracle")
+
+
+def test_an_imported_metric_narrows_the_intervals(dataset, truth, cli, tmp_path):
+    campaign = sampled(dataset, truth, budget=200, overlap=0)
+    import_scores(cli, tmp_path, dataset, {k: [x / 100 for x in own] for k, own in truth.items()})
     for name, row in by("system", campaign, "scores").items():
         low, high = row["assisted_ci_low"], row["assisted_ci_high"]
         assert low < fmean(truth[name]) < high
@@ -140,3 +148,99 @@ def test_a_rival_that_only_another_system_beats_is_ruled_out_as_in_the_figure(da
     ranks = {name: row["rank_low"] for name, row in by("system", campaign, "scores").items()}
     assert ranks == {"Alpha": 1, "Beta": 1, "Gamma": 1, "Delta": 2}
     assert "Gamma and Delta. Even so, Delta cannot be the best" in best(campaign)
+
+
+def dropped_before_hard_text(dataset, name):
+    """Gamma and Delta meet only easy segments, so Gamma has the highest plain mean."""
+    campaign = create_campaign(dataset, name, preset="da", budget=480, aim="best", overlap=0)
+    judge, random = invite_judge(campaign), Random(3)
+
+    def answer(item):
+        ease = 20 if item.round == 1 else -20
+        return {"score": LEVELS[item.candidates.get().system.name] + ease + random.randint(-3, 3)}
+
+    rate_all(judge, answer, limit=80)
+    open_next_round(campaign, [s.id for s in dataset.systems.filter(name__in=["Alpha", "Beta"])])
+    rate_all(judge, answer, limit=80)
+    return campaign
+
+
+def methods_of(*campaigns):
+    study = study_of(campaigns)
+    metrics = {campaign.dataset_id: [] for campaign in campaigns}
+    return " ".join(methods(study, lambda name: build_table(study, name, {}), metrics, {}))
+
+
+def test_a_dropped_system_gains_nothing_by_missing_hard_segments(
+    dataset, cli, tmp_path, researcher
+):
+    first, second = (dropped_before_hard_text(dataset, name) for name in ("One", "Two"))
+    study = study_of([first, second])
+    for subject, options in ((study, {}), (first, {"basis": "z"}), (first, {"test": "wmt"})):
+        scores = build_table(subject, "scores", options).rows
+        assert max(scores, key=lambda row: row["mean"])["system"] == "Gamma"
+        assert [row["system"] for row in scores] == list(LEVELS)
+        assert "Alpha is significantly better than every other" in best(subject, **options)
+        assert "the order and the tests allow for that" in best(subject, **options)
+    assert "use the ratings alone" in " ".join(build_table(study, "scores", {}).notes)
+
+    failures = build_table(first, "answers", {"question": "reliability"}).rows[0]["answer"]
+    assert "not all rated on the same segments" in failures
+    gamma = by("system", first, "scores")["Gamma"]["mean"]
+    page = researcher.get(reverse("campaign-results-scores", args=[first.id]), {"test": "wmt"})
+    assert f"{gamma:.2f}" in page.text and f"<strong>{gamma:.2f}" not in page.text
+
+    import_scores(cli, tmp_path, dataset, {name: [x] * COUNT for name, x in LEVELS.items()})
+    found = rows(first, "correlations", metric="oracle")
+    values = {row["statistic"]: row["value"] for row in found if row["level"] == "system"}
+    assert values["pairwise_accuracy"] == 1 and values["pearson"] > 0.99
+
+
+def test_a_biased_metric_picks_no_winner_in_a_ranking_with_identical_outputs(
+    make_dataset, cli, tmp_path
+):
+    random = Random(4)
+    leads = [random.choice([-1, 1]) if n % 2 else 0 for n in range(COUNT)]
+    alpha = lines("a", COUNT)
+    beta = [b if lead else a for a, b, lead in zip(alpha, lines("b", COUNT), leads, strict=True)]
+    dataset = make_dataset(lines("s", COUNT), (), {"Alpha": alpha, "Beta": beta})
+    liking = [lead and lead + 3 for lead in leads]
+    import_scores(cli, tmp_path, dataset, {"Alpha": liking, "Beta": [0] * COUNT})
+
+    def answer(_, n, names):
+        return {"rank": [1 if (name == "Alpha") == (leads[n] > 0) else 2 for name in names]}
+
+    campaign = rated(dataset, answer, preset="ranking", budget=COUNT, overlap=0)
+    for row in rows(campaign, "scores"):
+        assert row["assisted_mean"] == pytest.approx(row["mean"], abs=0.02)
+    assert "no two systems differ" in best(campaign)
+
+
+def test_an_assisted_mean_stays_on_the_scale(dataset):
+    campaign = create_campaign(dataset, "Best", preset="da", budget=480, aim="best", overlap=0)
+    judge = invite_judge(campaign)
+    rate_all(
+        judge, lambda item: {"score": LEVELS[item.candidates.get().system.name] + 30}, limit=80
+    )
+    open_next_round(campaign, [s.id for s in dataset.systems.filter(name__in=["Beta", "Delta"])])
+    rate_all(judge, lambda item: {"score": 100 - item.segment.position % 2}, limit=80)
+    for row in rows(campaign, "scores"):
+        assert row["assisted_ci_low"] <= row["assisted_mean"] <= row["assisted_ci_high"] <= 100
+
+
+def test_one_document_is_given_as_the_reason_for_no_assisted_mean(make_dataset, truth):
+    systems = {name: lines(name[0], 20) for name in LEVELS}
+    dataset = make_dataset(lines("s", 20), (), systems, ["only"] * 20)
+    row = rows(sampled(dataset, truth, budget=60, overlap=0), "scores")[0]
+    assert "one document" in row["assisted_note"]
+
+
+def test_the_methods_say_what_the_rounds_and_the_overlap_really_were(dataset, truth):
+    text = methods_of(dropped_before_hard_text(dataset, "Rounds"))
+    assert "clearly behind" not in text and "every system's version" not in text
+    assert "4 systems on 20 segments and 2 systems on 40 segments" in text
+
+    alone = sampled(dataset, truth, budget=120)
+    assert "(20%) was offered to a second judge, but none was rated twice" in methods_of(alone)
+    rate_all(invite_judge(alone), lambda item: {"score": 50})
+    assert "agreement comes from the 5 segments that two judges rated" in methods_of(alone)
