@@ -16,10 +16,10 @@ from rapidfuzz.distance import Levenshtein
 from evaluation.metrics.base import CountingScorer, Counts, Metric, Sample, Settings, against_each
 from evaluation.metrics.edit_tables import EditTables
 from evaluation.metrics.tokens import edit_tokeniser
-from evaluation.metrics.word_pairs import Moves, Pairs, Words, firsts_of, in_batches
+from evaluation.metrics.word_pairs import Moves, Words, in_batches, set_bits
 from evaluation.stats.arrays import Ints
 
-Text = TypeVar("Text", Words, bytes)
+Text = TypeVar("Text", Words, str)
 
 MOST_WORDS = 300
 MOST_MATCHING_PAIRS = 3000
@@ -62,7 +62,7 @@ def _pieces(ours: Words, theirs: Words) -> list[tuple[Words, Words]]:
 def _reordered(texts: list[tuple[Words, Words]]) -> list[Words]:
     """Make the best move in every translation, round after round, until none helps."""
     moved = [ours for ours, _ in texts]
-    for pairs in in_batches(texts):
+    for pairs in in_batches(texts, beam=MOST_WORDS):
         tables = EditTables(pairs)
         # A running rate, not a count: `cer` lets its rounding decide whether a level move is made.
         rates = tables.distances / pairs.reference_lengths
@@ -76,8 +76,7 @@ def _reordered(texts: list[tuple[Words, Words]]) -> list[Words]:
             changes = np.stack([pairs.numbers[moves.pair], *moves.as_turns()], axis=1)
             for number, first, span, turn in changes.tolist():
                 moved[number] = _turned(moved[number], first, span, turn)
-            pairs.make(moves)
-            pairs = pairs.only(np.bincount(moves.pair, minlength=len(worst)) > 0)
+            pairs = pairs.after(moves)
             tables = EditTables(pairs)
     return moved
 
@@ -88,20 +87,33 @@ def _turned(text: Text, first: int, span: int, turn: int) -> Text:
 
 
 def _best_moves(tables: EditTables, worst: Ints) -> tuple[Moves, Ints]:
-    """Give the best move of each pair that has one no worse than its `worst`, and the distance."""
-    moves = _hopeful_moves(tables, worst)
-    distances = tables.after(moves)
-    least = worst.copy()
-    np.minimum.at(least, moves.pair, distances)
-    moves = moves.only(distances == least[moves.pair])
-    moves = moves.only(_last_in_the_alphabet(tables.pairs, moves))
-    return moves, least[moves.pair]
+    """Give the best move of each pair that has one no worse than its `worst`, and the distance.
+
+    Of equally good moves, `cer` makes the one whose result sorts last.
+    """
+    moves, at_best = _hopeful_moves(tables, worst)
+    (ours, theirs), least = tables.pairs.spelt(), worst.tolist()
+    results, winners = [""] * len(ours), np.full(len(ours), -1)
+    columns = (column.tolist() for column in (moves.pair, at_best, *moves.as_turns()))
+    for move, pair, hope, first, span, turn in zip(count(), *columns):
+        if hope <= least[pair]:
+            result = _turned(ours[pair], first, span, turn)
+            # A result that sorts earlier has to be better, and not just as good.
+            needed = least[pair] - (result <= results[pair])
+            if hope <= needed:
+                distance = Levenshtein.distance(result, theirs[pair], score_cutoff=needed)
+                if distance <= needed:
+                    least[pair], results[pair], winners[pair] = distance, result, move
+    return moves.only(winners[winners >= 0]), np.array(least)[winners >= 0]
 
 
-def _hopeful_moves(tables: EditTables, worst: Ints) -> Moves:
-    """A run that the reference has elsewhere may move to the position that it has there."""
+def _hopeful_moves(tables: EditTables, worst: Ints) -> tuple[Moves, Ints]:
+    """A run that the reference has elsewhere may move to the position that it has there.
+
+    Each move has the least distance that it could leave, and the most promising come first.
+    """
     pairs = tables.pairs
-    row, place = pairs.set_bits(pairs.matches)
+    row, place = set_bits(tables.matches, pairs.row_of_cell, pairs.part)
     elsewhere = np.flatnonzero(place != pairs.position[row])
     row, place = row[elsewhere], place[elsewhere]
     pair = pairs.pair_of_row[row]
@@ -116,14 +128,17 @@ def _hopeful_moves(tables: EditTables, worst: Ints) -> Moves:
     nothing = np.zeros_like(pair)
     without = tables.spliced(pair, start, start + length, start, nothing, nothing)
     hopeful = np.flatnonzero((without - length <= worst[pair])[trial])
-    moves, column = moves.only(hopeful), column[hopeful]
+    moves, column, without = moves.only(hopeful), column[hopeful], without[trial[hopeful]]
 
     is_onwards = moves.place >= moves.start
     tried, trial = _distinct((2 * moves.length + is_onwards) * len(pairs.theirs) + column)
     pair, start, length, place = moves.only(tried)
     place += length * is_onwards[tried]
-    copied = tables.spliced(pair, place, place, start, length, np.zeros_like(pair))
-    return moves.only(np.flatnonzero((copied - length <= worst[pair])[trial]))
+    copied = tables.spliced(pair, place, place, start, length, np.zeros_like(pair))[trial]
+    at_best = np.maximum(np.maximum(without, copied) - moves.length, 0)
+    hopeful = np.flatnonzero(at_best <= worst[moves.pair])
+    hopeful = hopeful[(without + copied)[hopeful].astype(np.int16).argsort(kind="stable")]
+    return moves.only(hopeful), at_best[hopeful]
 
 
 def _distinct(keys: Ints) -> tuple[Ints, Ints]:
@@ -133,19 +148,6 @@ def _distinct(keys: Ints) -> tuple[Ints, Ints]:
     chosen = np.flatnonzero(table[keys] == places)
     table[keys[chosen]] = places[: len(chosen)]
     return chosen, table[keys].astype(np.int64)
-
-
-def _last_in_the_alphabet(pairs: Pairs, moves: Moves) -> Ints:
-    """Of each pair's equally good moves, `cer` makes the one whose result sorts last."""
-    spelt, begin = pairs.ours.astype(">u4").tobytes(), pairs.first_row[moves.pair]
-    places = 4 * np.stack([begin, begin + pairs.lengths[moves.pair], *moves.as_turns()], axis=1)
-    results = [
-        _turned(spelt[start:end], first, span, turn)
-        for start, end, first, span, turn in places.tolist()
-    ]
-    # The words of later pairs have higher numbers, so the moves of a pair stay together.
-    order = np.array(sorted(range(len(results)), key=results.__getitem__), np.int64)
-    return order[firsts_of(moves.pair[::-1])[::-1]]
 
 
 def _cost_of_moves(words: Words, moved: Words) -> float:

@@ -15,7 +15,16 @@ import numpy as np
 from evaluation.metrics.base import CountingScorer, Counts, Metric, Sample, Settings, against_each
 from evaluation.metrics.edit_tables import EditTables
 from evaluation.metrics.tokens import edit_tokeniser
-from evaluation.metrics.word_pairs import Cells, Moves, Pairs, Words, firsts_of, in_batches, spread
+from evaluation.metrics.word_pairs import (
+    Cells,
+    Moves,
+    Pairs,
+    Words,
+    firsts_of,
+    in_batches,
+    set_bits,
+    spread,
+)
 from evaluation.stats.arrays import Ints, Mask
 
 BEAM_WIDTH = 25
@@ -27,7 +36,7 @@ MOST_CANDIDATES = 1000
 def count_edits(texts: Sequence[tuple[Words, Words]]) -> list[int]:
     """Each pair of texts is a translation and its reference."""
     edits = np.array([abs(len(ours) - len(theirs)) for ours, theirs in texts], np.int64)
-    for pairs in in_batches(texts):
+    for pairs in in_batches(texts, BEAM_WIDTH):
         _search(pairs, edits)
     counts: list[int] = edits.tolist()
     return counts
@@ -48,12 +57,11 @@ def _search(pairs: Pairs, edits: Ints) -> None:
         helpful = helpful[np.lexsort((distances[helpful], moves.pair[helpful]))]
         winners = helpful[firsts_of(moves.pair[helpful])]
         best = moves.only(winners)
-        pairs.make(best)
         shifts += 1
         edits[pairs.numbers[best.pair]] = shifts + distances[winners]
         goes_on = np.zeros(len(allowance), bool)
         goes_on[best.pair] = distances[winners] > good_enough[best.pair]
-        masks, pairs = masks[:, pairs.cells_in(goes_on)], pairs.only(goes_on)
+        masks, pairs = masks[:, pairs.cells_in(goes_on)], pairs.after(best.only(goes_on[best.pair]))
         good_enough, allowance = good_enough[goes_on], allowance[goes_on]
 
 
@@ -67,7 +75,7 @@ def _fewest_edits(pairs: Pairs) -> Ints:
 
 
 def _masks(pairs: Pairs) -> Cells:
-    """Mark where the beam allows a diagonal step, and one from above, and how far shifts reach."""
+    """Mark where the beam allows a diagonal step, and one from above."""
     position = pairs.position
     rows, columns = (sizes[pairs.pair_of_row] for sizes in (pairs.lengths, pairs.reference_lengths))
     slope = columns / rows
@@ -83,7 +91,6 @@ def _masks(pairs: Pairs) -> Cells:
         [
             pairs.between(np.maximum(first - 1, first_above), np.minimum(end - 1, end_above)),
             pairs.between(first - 1, np.minimum(end, end_above) - 1),
-            pairs.between(position - FARTHEST_SHIFT, position + FARTHEST_SHIFT + 1),
         ]
     )
 
@@ -95,7 +102,7 @@ def _alignment(tables: EditTables, masks: Cells) -> tuple[Ints, Ints, Ints]:
     """
     pairs = tables.pairs
     entries, diagonals = tables.path(masks[0], masks[1])
-    rows, places = pairs.set_bits(entries)
+    rows, places = set_bits(entries, pairs.row_of_cell, pairs.part)
     is_diagonal = np.zeros(len(pairs.ours), bool)
     is_diagonal[pairs.row_of_cell[entries & diagonals > 0]] = True
     passed = pairs.first_column[pairs.pair_of_row]
@@ -132,7 +139,7 @@ def _possible_shifts(tables: EditTables, masks: Cells, allowance: Ints) -> Moves
 
     partners, our_right, their_right = _alignment(tables, masks)
     can_start = (our_right < LONGEST_SHIFT) & (allowance > 0)[pairs.pair_of_row]
-    row, place = pairs.set_bits(pairs.matches & masks[2] * can_start[pairs.row_of_cell])
+    row, place = pairs.matches_near(np.flatnonzero(can_start), FARTHEST_SHIFT)
     pair = pairs.pair_of_row[row]
     column, start = pairs.first_column[pair] + place, pairs.position[row]
     longest = pairs.shared_lengths(row, column, LONGEST_SHIFT)

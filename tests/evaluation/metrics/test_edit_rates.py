@@ -58,9 +58,12 @@ def test_ter_equals_sacrebleu_on_long_and_badly_aligned_sentences():
     assert count_edits(pairs) == [count_edits([pair])[0] for pair in pairs]
 
 
-def test_the_beam_gives_sacrebleus_distance_and_alignment_where_it_misses_the_best_path():
-    texts = [damaged_pair(seed, 120) for seed in range(300)]
-    [pairs] = in_batches(texts)
+@pytest.mark.parametrize(("longest", "count"), [(120, 300), (1200, 30)])
+def test_the_beam_gives_sacrebleus_distance_and_alignment_where_it_misses_the_best_path(
+    longest, count
+):
+    texts = [damaged_pair(seed, longest) for seed in range(count)]
+    [pairs] = in_batches(texts, ter.BEAM_WIDTH)
     masks = ter._masks(pairs)
     tables = EditTables(pairs, masks[0])
     partners = np.split(ter._alignment(tables, masks)[0] - 1, pairs.first_column[1:])
@@ -74,19 +77,48 @@ def test_the_beam_gives_sacrebleus_distance_and_alignment_where_it_misses_the_be
     assert missed > 5
 
 
-def test_the_distance_after_a_move_is_that_of_the_moved_words():
-    texts = [damaged_pair(seed, 400) for seed in range(40)]
-    [pairs] = in_batches(texts)
-    generator, moves, expected = random.Random(1), [], []
-    for pair, number in [*enumerate(pairs.numbers)] * 10:
+def random_moves(texts, pairs, each):
+    """Give the moves, and the words that each leaves with their reference."""
+    generator, moves, results = random.Random(1), [], []
+    for pair, number in [*enumerate(pairs.numbers)] * each:
         output, reference = texts[number]
         start, end = sorted(generator.sample(range(len(output) + 1), 2))
         rest = output[:start] + output[end:]
         place = generator.randint(0, len(rest))
         moves.append((pair, start, end - start, place))
-        moved = rest[:place] + output[start:end] + rest[place:]
-        expected.append(Levenshtein.distance(moved, reference))
-    assert EditTables(pairs).after(Moves(*np.array(moves).T)).tolist() == expected
+        results.append((list(rest[:place] + output[start:end] + rest[place:]), list(reference)))
+    return Moves(*np.array(moves).T), results
+
+
+def test_the_distance_after_a_move_is_that_of_the_moved_words():
+    texts = [damaged_pair(seed, 400) for seed in range(40)]
+    [pairs] = in_batches(texts, beam=1000)
+    moves, results = random_moves(texts, pairs, 10)
+    assert EditTables(pairs).after(moves).tolist() == [Levenshtein.distance(*r) for r in results]
+
+
+def test_a_move_through_many_windows_leaves_sacrebleus_distance_whatever_the_slope():
+    whole = tuple(str(n * n % 23) for n in range(1500))
+    texts = [(whole[::step], whole) for step in (2, 5)]
+    texts += [*(pair[::-1] for pair in texts), *(damaged_pair(seed, 1200) for seed in range(6))]
+    [pairs] = in_batches(texts, ter.BEAM_WIDTH)
+    moves, results = random_moves(texts, pairs, 3)
+    expected = [lib_ter.BeamEditDistance(reference)(output)[0] for output, reference in results]
+    assert EditTables(pairs, ter._masks(pairs)[0]).after(moves).tolist() == expected
+
+
+def test_ter_equals_sacrebleu_on_a_segment_of_several_windows():
+    reference = tuple(map(str, range(800)))
+    output = [*reference[:100], *reference[110:]]
+    for start in (250, 505, 700):
+        output[start : start + 12] = output[start + 3 : start + 12] + output[start : start + 3]
+    pairs = [(tuple(output), reference), (reference, tuple(output))]
+    assert count_edits(pairs) == sacrebleus_edits(pairs)
+
+
+def test_the_rows_of_ter_are_no_wider_for_a_longer_segment():
+    texts = [(("a",) * length, ("b",) * length) for length in (1000, 10_000)]
+    assert [pairs.widths.item() for pairs in in_batches(texts, ter.BEAM_WIDTH)] == [6, 6]
 
 
 def test_ter_equals_sacrebleu_when_the_lengths_are_far_apart():
