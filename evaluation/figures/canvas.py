@@ -14,6 +14,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 import matplotlib
+from fontTools import subset
 from fontTools.ttLib import TTFont
 from matplotlib import font_manager
 from matplotlib.axes import Axes
@@ -51,6 +52,9 @@ _METADATA: dict[str, dict[str, Any]] = {
     "pdf": {"CreationDate": None},
     "png": {},
 }
+_USUAL_CHARACTERS = (*range(0x20, 0x100), *range(0x3B1, 0x3CA), *range(0x2010, 0x2028), ord("−"))
+"""These are Latin-1, the Greek letters that name statistics, punctuation and the minus sign."""
+_POSTSCRIPT_NAME = 6
 _lock = threading.Lock()
 """Matplotlib's settings and fonts are shared by every thread."""
 
@@ -61,7 +65,7 @@ def render(
     function, arguments = sketch
     with _lock, matplotlib.rc_context(_STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        matplotlib.rcParams["font.family"] = ["DejaVu Sans", _burmese_family(font)[0]]
+        matplotlib.rcParams["font.family"] = _families(font)[0]
         layout = ConstrainedLayoutEngine(h_pad=0.07, w_pad=0.07)
         figure = Figure(figsize=(WIDTH, 2), layout=layout)
         resolve_name(f"evaluation.figures.{function}")(figure, *arguments)
@@ -80,16 +84,30 @@ def render(
 
 
 @cache
-def _burmese_family(woff2: Path) -> tuple[str, object]:
-    """Unpack the pages' font, which FreeType cannot read. The folder lives as long as the cache."""
-    # FreeType holds the file open to the end, and Windows then refuses to remove it.
+def _families(woff2: Path) -> tuple[list[str], object]:
+    """Give the fonts in the order that they are tried. Their folder lives as long as the cache."""
+    # FreeType holds the files open to the end, and Windows then refuses to remove them.
     folder = tempfile.TemporaryDirectory(prefix="daing-font-", ignore_cleanup_errors=True)
-    path = Path(folder.name) / "burmese.ttf"
+    usual, burmese = Path(folder.name) / "usual.ttf", Path(folder.name) / "burmese.ttf"
+    # Each PDF cuts its letters out of a font, which is far quicker if that font is small.
+    with TTFont(font_manager.findfont("DejaVu Sans"), recalcTimestamp=False, lazy=True) as font:
+        cutter = subset.Subsetter(subset.Options(glyph_names=True, notdef_outline=True))
+        cutter.options.drop_tables += ["FFTM", "MATH"]
+        cutter.populate(unicodes=_USUAL_CHARACTERS)
+        cutter.subset(font)
+        # An SVG knows a glyph by its font's name and its number, and the numbers have changed.
+        for record in font["name"].names:
+            if record.nameID == _POSTSCRIPT_NAME:
+                record.string = "DejaVuSans-Usual"
+        font.save(usual)
+    # This is the pages' font, in a format that FreeType cannot read.
     with TTFont(woff2, recalcTimestamp=False) as font:
         font.flavor = None
-        font.save(path)
-    font_manager.fontManager.addfont(path)
-    return font_manager.get_font(path).family_name, folder
+        font.save(burmese)
+    for path in (usual, burmese):
+        entry = font_manager.FontEntry(str(path), name=path.stem, size="scalable")
+        font_manager.fontManager.ttflist.append(entry)
+    return [usual.stem, "DejaVu Sans", burmese.stem], folder
 
 
 def begin(figure: Figure, title: str, height: float) -> None:

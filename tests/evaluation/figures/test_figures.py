@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.urls import reverse
 from matplotlib import colormaps
@@ -6,8 +8,8 @@ from matplotlib.figure import Figure
 from evaluation.exports.figure_views import figure_download
 from evaluation.exports.registry import build_table
 from evaluation.figures import systems
-from evaluation.figures.canvas import BLUE, ORANGE, ink_on
-from evaluation.figures.catalogue import FIGURES
+from evaluation.figures.canvas import BLUE, ORANGE, ink_on, render
+from evaluation.figures.catalogue import BURMESE_FONT, FIGURES
 from evaluation.scoring.jobs import finish_scoring
 from tests.support.exports import rated_campaign, study_dataset
 
@@ -56,6 +58,14 @@ def test_a_lower_penalty_wins_the_head_to_head_and_is_marked_without_colour():
 def test_a_figure_with_nothing_to_show_says_why(make_dataset):
     lone = rated_campaign(study_dataset(make_dataset, 2), "da", judges=1)
     assert "more than one judge" in svg(lone, "agreement")
+
+
+def test_letters_from_different_fonts_never_share_a_glyph():
+    letters = "".join(filter(str.isalpha, map(chr, range(0x41, 0x130)))) + "ΑΒαβЖжကခ"
+    image = render(("canvas:nothing_to_draw", [letters]), "", ["svg"], BURMESE_FONT)["svg"]
+    glyphs = re.findall(rb'<path id="([^"]+)"', image)
+    assert len(set(glyphs)) == len(letters)
+    assert not any(b"LastResort" in glyph for glyph in glyphs)
 
 
 def test_figures_come_in_three_formats_by_page_api_and_command(campaign, researcher, api, cli):
