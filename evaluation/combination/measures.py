@@ -14,15 +14,12 @@ from evaluation.frames.packed_scores import SystemCounts
 from evaluation.frames.scores import dataset_metrics, packed_scores
 from evaluation.frames.snapshot import Kind, settings_of
 from evaluation.metrics import chrf
-from evaluation.metrics.base import Counts, mean_of
+from evaluation.metrics.base import Counts, mean_of, of_each_row
 from evaluation.models import DatasetMetric
 from evaluation.scoring.learning import human_scores, is_penalty, teachers
 from evaluation.stats.arrays import Floats, Ints
 from evaluation.tables.labels import provenance
 from ground.errors import InputError
-
-TAKE_ARRAYS = (chrf.METRIC.key, chrf.WITH_WORDS.key)
-"""Like a mean, these metrics' formulas can score many totals in one call."""
 
 
 @dataclass
@@ -70,9 +67,7 @@ class Measure:
         return shared, Goal(self.sign * np.column_stack(columns), table, self._of_totals)
 
     def _of_totals(self, totals: Floats) -> Floats:
-        if self.formula is mean_of or self.key in TAKE_ARRAYS:
-            return np.asarray(self.sign * self.formula(list(totals.T)))
-        return np.array([self.sign * self.formula(row) for row in totals.tolist()])
+        return np.asarray(self.sign * of_each_row(self.formula, totals))
 
 
 def measures_of(dataset: Dataset) -> list[Measure]:

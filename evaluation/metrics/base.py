@@ -7,8 +7,11 @@ resample of them, then comes from the sum of those counts.
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import wraps
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
 
 from corpora.providers.transport import Connection
 
@@ -55,6 +58,23 @@ def mean_of(counts: Counts) -> float:
     return counts[0] / counts[1]
 
 
+def of_each_row(formula: Callable[[Any], Any], table: Any) -> Any:
+    """Score every row of counts in one call. A formula takes an array in place of each count."""
+    return formula(list(np.transpose(table)))
+
+
+def taking_arrays(formula: Callable[[Counts], float]) -> Callable[[Any], Any]:
+    """Use this for a formula that can work only on single numbers."""
+
+    @wraps(formula)
+    def each(counts: Any) -> Any:
+        if isinstance(counts[0], np.ndarray):
+            return np.array([formula(row) for row in np.transpose(counts).tolist()])
+        return formula(counts)
+
+    return each
+
+
 class Scorer(ABC):
     """Pages make a scorer only to read its settings, so it loads a model only when it scores."""
 
@@ -93,9 +113,11 @@ class CountingScorer(Scorer):
     batch_size = 2000
 
     def score(self, samples: Sequence[Sample]) -> list[Score]:
-        value_of = self.from_segment_counts or self.from_counts
-        rows = self.count(samples) if samples else ()
-        return [Score(value_of(counts), counts) for counts in rows]
+        if not samples:
+            return []
+        rows = list(self.count(samples))
+        values = of_each_row(self.from_segment_counts or self.from_counts, rows)
+        return list(map(Score, values.tolist(), rows))
 
     def segment(self, translation: str, references: Sequence[str]) -> float:
         return self.score([Sample(translation, tuple(references))])[0].value

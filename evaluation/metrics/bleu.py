@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from evaluation.metrics.base import CountingScorer, Counts, Metric, Sample, Settings
+from evaluation.metrics.base import CountingScorer, Counts, Metric, Sample, Settings, taking_arrays
 from evaluation.metrics.ngrams import ngram_totals, shared_with_references
 from evaluation.metrics.tokens import chosen_tokeniser, sacrebleu_version
 
@@ -39,9 +39,9 @@ def scorer(settings: Settings) -> CountingScorer:
     return CountingScorer(
         f"case:mixed|eff:no|{tokeniser.signature}|smooth:exp|version:{sacrebleu_version()}",
         count,
-        bleu,
+        taking_arrays(bleu),
         # Without the effective order, a correct sentence of three words would score 0.
-        partial(bleu, effective_order=True),
+        taking_arrays(partial(bleu, effective_order=True)),
     )
 
 

@@ -6,12 +6,12 @@ the resamples give only a standard error, which is read against Student's t.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from evaluation.metrics.base import Counts
+from evaluation.metrics.base import Counts, of_each_row
 from evaluation.stats.arrays import Floats, Ints
 from evaluation.stats.intervals import MIN_OBSERVATIONS, NEGLIGIBLE, t_quantile
 
@@ -57,11 +57,8 @@ class Bootstrap:
     def score(self, counts: Floats, from_counts: Callable[[Counts], float]) -> Resampled:
         """`counts` has a row for each segment."""
         totals = np.stack([np.bincount(self.clusters, column) for column in counts.T], axis=1)
-        resamples: Sequence[Counts] = [] if self.shortage else (self.weights @ totals).tolist()
-        return Resampled(
-            from_counts(counts.sum(axis=0).tolist()),
-            np.array([from_counts(row) for row in resamples]),
-        )
+        resamples = [] if self.shortage else of_each_row(from_counts, self.weights @ totals)
+        return Resampled(from_counts(counts.sum(axis=0).tolist()), np.asarray(resamples))
 
     def interval(self, score: Resampled) -> tuple[float, float] | None:
         if self.shortage:

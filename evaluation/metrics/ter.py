@@ -12,7 +12,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from evaluation.metrics.base import CountingScorer, Counts, Metric, Sample, Settings, against_each
+from evaluation.metrics.base import (
+    CountingScorer,
+    Counts,
+    Metric,
+    Sample,
+    Settings,
+    against_each,
+    taking_arrays,
+)
 from evaluation.metrics.edit_tables import EditTables
 from evaluation.metrics.tokens import edit_tokeniser
 from evaluation.metrics.word_pairs import (
@@ -167,6 +175,7 @@ def _possible_shifts(tables: EditTables, masks: Cells, allowance: Ints) -> Moves
     return Moves(pair, start, length, np.minimum(place, pairs.lengths[pair] - length))
 
 
+@taking_arrays
 def edit_rate(counts: Counts) -> float:
     edits, length = counts
     return 100 * (edits / length if length else float(edits > 0))
