@@ -20,7 +20,7 @@ CLEANING_VERSION = 2
 """Signatures hold this. Raise it whenever a rule here or in `visual_order` changes."""
 
 _MYANMAR = re.compile(f"[{MYANMAR}]")
-_INVISIBLE = re.compile(f"[{INVISIBLE}]")
+_DIGIT = re.compile(f"[{DIGITS}]")
 _BEYOND_BURMESE = re.compile("[^\x00-\xff\u1000-\u104f\u2010-\u2027]")
 _CHANGED_BY_NFC = ("\u1025\u102e", "\u1039\u1037", "\u103a\u1037")
 
@@ -73,12 +73,12 @@ def clean(text: str, language: str) -> str:
 def clean_burmese(text: str) -> str:
     if text.isascii():
         return text
-    return clean_signs(in_storage_order(_INVISIBLE.sub("", text)))
+    return clean_signs(in_storage_order(_visible(text)))
 
 
 def clean_signs(text: str) -> str:
     """Do all of the clean-up except moving a sign to another consonant."""
-    text = _composed(_INVISIBLE.sub("", text))
+    text = _composed(_visible(text))
     if not _MYANMAR.search(text):
         return text
     if _MISORDERED.search(text):
@@ -87,8 +87,14 @@ def clean_signs(text: str) -> str:
     for typed, pattern, meant in _LOOK_ALIKES:
         if typed in text:
             text = pattern.sub(meant, text)
-    if "ဝ" in text:
+    if "ဝ" in text and _DIGIT.search(text):
         text = _WA_IN_NUMBER.sub(lambda number: number[0].replace("ဝ", "၀"), text)
+    return text
+
+
+def _visible(text: str) -> str:
+    for character in INVISIBLE:
+        text = text.replace(character, "")
     return text
 
 

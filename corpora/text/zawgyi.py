@@ -8,6 +8,7 @@ import re
 import threading
 from collections.abc import Sequence
 from functools import cache
+from itertools import filterfalse, islice
 
 import icu
 from myanmartools import ZawgyiDetector
@@ -90,6 +91,8 @@ def convert_column(texts: Sequence[str], *, is_output: bool) -> list[str]:
     A system's output is converted only if the whole column was saved in Zawgyi. Stray lines are
     that system's fault, and stay.
     """
+    if is_output and _is_mostly_well_formed(texts):
+        return list(texts)
     scores = {text: _score(text) for text in set(texts) if _NOT_UNICODE_BURMESE.search(text)}
     if _is_zawgyi_column(texts, scores):
         converted = {
@@ -114,6 +117,13 @@ def convert(text: str) -> str:
                 pieces += [_transliterate(text[done : phrase.start()]), phrase[0]]
                 done = phrase.end()
     return clean_signs("".join(pieces) + _transliterate(text[done:]))
+
+
+def _is_mostly_well_formed(texts: Sequence[str]) -> bool:
+    """This stops reading once too few texts are left to make a Zawgyi column."""
+    enough = len(texts) - sum(1 for _ in filter(_LETTER.search, texts)) // 2
+    well_formed = filterfalse(_NOT_UNICODE_BURMESE.search, texts)
+    return next(islice(well_formed, enough, None), None) is not None
 
 
 def _is_zawgyi_column(texts: Sequence[str], scores_of_malformed: dict[str, float]) -> bool:

@@ -70,6 +70,11 @@ def test_stray_zawgyi_is_converted_in_a_reference_but_only_reported_in_an_output
     assert might_be_zawgyi(ZAWGYI)
 
 
+def test_an_output_is_converted_however_many_lines_without_burmese_come_first():
+    others = ["OK", ""] * 10
+    assert convert_column([*others, ZAWGYI], is_output=True) == [*others, UNICODE]
+
+
 def test_an_output_saved_in_zawgyi_is_converted():
     assert convert_column([ZAWGYI, "", "OK", ZAWGYI], is_output=True) == [
         UNICODE,
