@@ -9,6 +9,7 @@ from evaluation.report.archive import report_download
 from evaluation.scoring.jobs import finish_scoring
 from evaluation.tables.labels import datasets_of
 from ground.accounts.command_project import project_for_command, project_option
+from ground.cores import collect_garbage_seldom
 
 
 @click.command()
@@ -26,6 +27,7 @@ def report(
         raise click.UsageError("Name a campaign with --campaign.")
     chosen = named_study(project_for_command(project_name, create=False), campaigns)
     click.echo("Computing the tables and drawing the figures.", err=True)
+    collect_garbage_seldom()
     for dataset in datasets_of(chosen):
         finish_scoring(dataset)
     save(report_download(chosen, options).chunks, output)
