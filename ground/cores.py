@@ -4,6 +4,7 @@ Processes are spawned, as Windows and macOS require. Each has a pipe of its own:
 pools share one, and can hang when a process is killed while it writes.
 """
 
+import ctypes
 import gc
 import logging
 import multiprocessing
@@ -130,6 +131,7 @@ def _call_helper(function: Callable[[T], R], task: T) -> R:
     for _ in range(2):  # The helper may have been killed, or have ended for lack of work.
         try:
             if getattr(_of_thread, "helper", None) is None:
+                _give_memory_back()
                 _of_thread.helper = Child(_help, beside_a_server.is_set(), is_helper=True)
             _of_thread.helper.pipe.send((function, task))
             reply: list[R] | str = _of_thread.helper.pipe.recv()
@@ -142,6 +144,12 @@ def _call_helper(function: Callable[[T], R], task: T) -> R:
             break
     # A task that failed in a helper raises here, with its whole traceback.
     return function(task)
+
+
+def _give_memory_back() -> None:
+    """Linux's C library keeps what was freed, and after a large import the helpers need that."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def _help(pipe: Any, gives_way: bool) -> None:
@@ -161,8 +169,6 @@ def _help(pipe: Any, gives_way: bool) -> None:
 
 def _lower_priority() -> None:
     if sys.platform == "win32":
-        import ctypes
-
         this_process, below_normal = ctypes.c_void_p(-1), 0x4000
         ctypes.windll.kernel32.SetPriorityClass(this_process, below_normal)
     else:

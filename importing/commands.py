@@ -27,7 +27,8 @@ from importing.storing.progress import Batch
 from importing.summary import Summary
 
 BY = "the command line"
-BYTES_WORTH_HELPERS = 1_000_000
+BYTES_WORTH_HELPERS = range(1_000_000, 30_000_000)
+"""With larger files, helpers start only once the memory for reading them has been given back."""
 _PAIRS = {
     "columns": ("--column", "HEADER=USE", f"Correct a guess. The uses are: {', '.join(ROLES)}."),
     "directions": ("--direction", "TAB=en,my", "The direction of one tab."),
@@ -126,7 +127,7 @@ def _run(expects: str, files: Sequence[InputFile], typed: dict[str, Any]) -> Sum
     pairs = {name: dict(_pair(value, name) for value in typed[name]) for name in _PAIRS}
     choices = choices_from(typed | pairs | {"expects": expects, "by": BY})
     needs_dataset = expects in ("ratings", "scores") and bool(choices.dataset)
-    if expects == "texts" and sum(len(file.data) for file in files) > BYTES_WORTH_HELPERS:
+    if expects == "texts" and sum(len(file.data) for file in files) in BYTES_WORTH_HELPERS:
         start_helpers(["corpora.checks.segments", "evaluation.metrics.batches"])
     project = project_for_command(typed["project_name"], create=not needs_dataset)
     try:
