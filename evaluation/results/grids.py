@@ -58,6 +58,10 @@ class Grid:
         return self.lines[:MOST_LINES]
 
     @property
+    def has_marks(self) -> bool:
+        return any(entry.is_best for line in self.lines for entry in line.entries)
+
+    @property
     def has_intervals(self) -> bool:
         return any(found.low is not None for line in self.lines for found in line.entries)
 

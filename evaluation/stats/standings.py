@@ -58,10 +58,14 @@ class Standings:
         """Returns the systems that are worth more ratings, if the aim is to find the best.
 
         The field shrinks at the pace of successive halving, and the leader is alone once it has
-        beaten everyone. A rival that sits out a round comes back if others fall behind it.
+        beaten everyone. A rival that sits out a round comes back if others fall behind it. One
+        with too few ratings for a test stays, as when a judge has gone offline with the rest.
         """
         places = max(2, math.ceil(len(self.order) ** (1 - share_spent)))
-        return [self.order[0], *self.rivals()][:places]
+        leader = self.order[0]
+        kept = [leader, *self.rivals()][:places]
+        untested = [p.second for p in self.comparisons if p.first == leader and p.p_value is None]
+        return kept + [system for system in untested if system not in kept]
 
     def clusters(self) -> dict[int, int]:
         """A new cluster starts where every system above beats every system below."""

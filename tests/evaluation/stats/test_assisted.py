@@ -115,6 +115,12 @@ def test_the_field_halves_and_beaten_systems_leave_it(random):
     assert found.contenders(0.5) == found.order[:3]
 
 
+def test_no_system_is_dropped_on_ratings_too_few_to_test(random):
+    values = random.normal([0, 0, 0, 0, -1], 1, (600, 5))
+    found = standings(scores_of(values, SEGMENTS[:, None] < 4), is_sequential=True)
+    assert found.contenders(0.5) == found.order
+
+
 def test_simulated_studies_keep_their_error_rates():
     seen = {key: np.mean(outcomes) for key, outcomes in simulate(30).items()}
     assert all(0.88 < share < 0.995 for (_, name), share in seen.items() if "interval" in name)

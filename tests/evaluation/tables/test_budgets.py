@@ -189,6 +189,7 @@ def test_a_dropped_system_gains_nothing_by_missing_hard_segments(
     gamma = by("system", first, "scores")["Gamma"]["mean"]
     page = researcher.get(reverse("campaign-results-scores", args=[first.id]), {"test": "wmt"})
     assert f"{gamma:.2f}" in page.text and f"<strong>{gamma:.2f}" not in page.text
+    assert "The best mean is marked" not in page.text
 
     import_scores(cli, tmp_path, dataset, {name: [x] * COUNT for name, x in LEVELS.items()})
     found = rows(first, "correlations", metric="oracle")
