@@ -28,7 +28,7 @@ NOT_FOR_TRANSLATING = (
 )
 
 
-def _check(campaign: Campaign) -> None:
+def check_settings(campaign: Campaign) -> None:
     for name, (lowest, highest) in LIMITS.items():
         value = getattr(campaign, name)
         if value is not None and not lowest <= value <= highest:
@@ -57,6 +57,7 @@ def _check(campaign: Campaign) -> None:
         )
     if campaign.sample_tag and ":" not in campaign.sample_tag:
         raise InputError("Write the tag as name:value, such as domain:news.")
+    _check_loop(campaign)
 
 
 def _check_loop(campaign: Campaign) -> None:
@@ -73,8 +74,7 @@ def _check_loop(campaign: Campaign) -> None:
 
 def check_and_save(campaign: Campaign, *fields: str) -> None:
     """Save the named fields, or the whole campaign if none is named."""
-    _check(campaign)
-    _check_loop(campaign)
+    check_settings(campaign)
     try:
         with transaction.atomic():
             campaign.save(update_fields=fields or None)

@@ -12,7 +12,7 @@ from annotation.building.sampling import segments_in
 from annotation.campaigns.progress import CONTENTS
 from annotation.campaigns.rounds import open_next_round
 from annotation.kinds.registry import main_scores
-from annotation.limits import check_and_save
+from annotation.limits import check_and_save, check_settings
 from annotation.models import Campaign, Criterion
 from annotation.prefilling.sources import check_prefilling
 from annotation.rubrics import presets
@@ -29,24 +29,18 @@ def create_campaign(dataset: Dataset, name: str, **options: Any) -> Campaign:
     return campaign
 
 
-@transaction.atomic
-def define_campaign(
+def draft_campaign(
     dataset: Dataset,
     name: str,
     *,
     preset: str = presets.DEFAULT_PRESET,
-    systems: Iterable[System] | None = None,
-    reference_as_system: Labels = False,
     error_tags: bool = False,
     fluency_first: bool = False,
     overlap: float | None = None,
     systems_per_screen: int | None = None,
     **fields: Any,
-) -> Campaign:
-    """Store the settings and rubric. Judges see nothing until `build_campaign` has run.
-
-    `systems` defaults to all.
-    """
+) -> tuple[Campaign, list[Criterion]]:
+    """Make a campaign and its rubric without storing them, or refuse settings that do not fit."""
     if not dataset.has_text:
         raise InputError("This dataset came with imported ratings and has no text to rate.")
     rubric = presets.preset_named(preset)
@@ -77,6 +71,24 @@ def define_campaign(
     is_ordered = any(not criterion.is_nominal for criterion in main_scores(criteria))
     if campaign.aim == Campaign.Aim.BEST and not is_ordered:
         raise InputError("Finding the best system needs a score, and this protocol gives none.")
+    check_settings(campaign)
+    return campaign, criteria
+
+
+@transaction.atomic
+def define_campaign(
+    dataset: Dataset,
+    name: str,
+    *,
+    systems: Iterable[System] | None = None,
+    reference_as_system: Labels = False,
+    **settings: Any,
+) -> Campaign:
+    """Store the settings and rubric. Judges see nothing until `build_campaign` has run.
+
+    `systems` defaults to all.
+    """
+    campaign, criteria = draft_campaign(dataset, name, **settings)
     if systems is None:
         machines = dataset.systems.exclude(kind=System.Kind.REFERENCE)
         systems = [] if campaign.is_translating else machines

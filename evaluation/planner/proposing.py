@@ -10,6 +10,8 @@ from typing import Any
 from annotation.building import sampling
 from annotation.building.budgeting import DEFAULT_OVERLAP
 from annotation.building.sampling import Pick
+from annotation.campaigns.creating import draft_campaign
+from annotation.campaigns.serializers import SCREEN_FIELDS
 from annotation.kinds.registry import main_scores
 from annotation.limits import LARGEST_NUMBER
 from annotation.models import Campaign, Criterion
@@ -124,8 +126,9 @@ def propose(
     **design: Any,
 ) -> Proposal:
     """`hours` are each judge's, and a `budget` takes their place. The rest is as for a campaign."""
-    rubric = presets.preset_named(preset)
-    criteria = presets.criteria_of(rubric, error_tags=False, fluency_first=False)
+    checked = {key: design[key] for key in design.keys() & {*SCREEN_FIELDS, "control_share"}}
+    # Any budget serves to find out whether such a campaign could start.
+    _, criteria = draft_campaign(dataset, "Plan", preset=preset, aim=aim, budget=1, **checked)
     criterion = next((each for each in main_scores(criteria) if not each.is_nominal), None)
     if systems is None:
         systems = list(dataset.systems.exclude(kind=System.Kind.REFERENCE))

@@ -16,6 +16,7 @@ from annotation.models import Campaign
 from annotation.workspace.syncing import sync
 from evaluation.planner.proposing import propose
 from evaluation.stats.power import Spread, detectable, spread_of
+from ground.errors import InputError
 from tests.support.browser import LAPTOP, PHONE
 from tests.support.campaigns import lines, scoring
 
@@ -118,3 +119,17 @@ def test_a_judge_is_told_to_wait_for_a_round_and_then_to_stop(live_server, new_p
     expect(page.get_by_text("More work is on its way")).to_be_visible()
     settle(campaign)
     expect(page.get_by_text("so you can stop")).to_be_visible(timeout=15_000)
+
+
+@pytest.mark.parametrize(
+    ("design", "reason"),
+    [
+        ({"preset": "harm", "aim": "best"}, "needs a score"),
+        ({"preset": "meant", "systems_per_screen": 3}, "one translation at a time"),
+        ({"preset": "ranking", "systems_per_screen": 1}, "at least two translations"),
+        ({"preset": "translate"}, "where judges write references"),
+    ],
+)
+def test_a_design_that_cannot_start_gets_no_plan(dataset, design, reason):
+    with pytest.raises(InputError, match=reason):
+        propose(dataset, budget=100, **design)
