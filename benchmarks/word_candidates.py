@@ -14,7 +14,7 @@ from evaluation.metrics.base import Settings
 from evaluation.metrics.similarity import SimilarityScorer
 from evaluation.unknown_words.sorting import Vocabulary
 from evaluation.unknown_words.spotting import Spotter, words_in
-from evaluation.word_candidates.suggesting import Suggester, accuracy, is_in
+from evaluation.word_candidates.suggesting import References, Suggester, accuracy
 
 WORDS = 1000
 
@@ -42,9 +42,9 @@ def main() -> None:
     for key in random.sample([key for key in keys if key not in tried], WORDS):
         word, hidden = spellings[key], lines[key]
         is_name = vocabulary.sort(word, is_kept_by_reference=False)[0] in ("name", "acronym")
-        references = [burmese[n] for n in sorted(hidden) if not is_in(word, [burmese[n]])]
+        references = References(word, [burmese[n] for n in hidden])
         found = suggester.suggest(word, is_name, hidden, references)
-        groups["Names" if is_name else "Other words"].append(found)
+        groups["Names" if is_name else "Other words"].append((found, references))
     print("| Words | Method | Has a candidate | One is right | The first is right | By chance |")
     print("|---|---|---|---|---|---|")
     for group, words in sorted(groups.items()):

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from corpora.models import Dataset, Reference
 from corpora.text.cleaning import clean
@@ -10,15 +11,22 @@ from corpora.text.languages import base_language
 from evaluation.metrics import similarity
 from evaluation.metrics.base import Settings
 from evaluation.unknown_words.reporting import UNKNOWN_WORDS, UnknownWord
-from evaluation.word_candidates.suggesting import Embed, Suggester, Word, is_in
+from evaluation.word_candidates.suggesting import Embed, References, Suggester, Word, accuracy
 from ground.batching import batched
 from ground.derived.store import ACROSS_PROJECT, Derived
 from ground.jobs.running import report_progress
+from ground.tables import Row
 
 MOST_PAIRS = 20_000
 MOST_WORDS = 2000
 SEGMENTS_PER_BATCH = 500
 SECONDS = 10
+
+
+class Suggestions(NamedTuple):
+    words: list[Word]
+    """The most frequent come first."""
+    accuracy: list[Row]
 
 
 def embedding_model(dataset: Dataset) -> str:
@@ -29,14 +37,13 @@ def embedding_model(dataset: Dataset) -> str:
     return str(metric.parameters.get("model") or similarity.DEFAULT_MODEL)
 
 
-def _suggest(dataset: Dataset) -> list[Word]:
-    """The most frequent words come first."""
+def _suggest(dataset: Dataset) -> Suggestions:
     left: dict[str, list[UnknownWord]] = defaultdict(list)
     for row in UNKNOWN_WORDS.get(dataset):
         if row.kind != "number":
             left[row.word if row.word.isupper() else row.word.casefold()].append(row)
     if not left:
-        return []
+        return Suggestions([], [])
     languages = dataset.source_language, dataset.target_language
     pairs = list(islice(dict.fromkeys(_parallel_text(dataset)), MOST_PAIRS))
     # A sentence may come again under another id, or in the dataset of the other direction.
@@ -45,15 +52,15 @@ def _suggest(dataset: Dataset) -> list[Word]:
         for text in pair:
             places[text].append(place)
     suggester = Suggester(pairs, languages, _embedder(dataset))
-    words = []
+    judged = []
     for rows in islice(left.values(), MOST_WORDS):
         word, is_name = rows[0].word, rows[0].kind in ("name", "acronym")
         sources, references = _texts(dataset, {each for row in rows for each in row.segments})
         hidden = {place for text in (*sources, *references) for place in places.get(text, ())}
-        translated = [reference for reference in references if not is_in(word, [reference])]
-        words.append(suggester.suggest(word, is_name, hidden, translated))
-        report_progress(done=len(words), total=min(len(left), MOST_WORDS))
-    return words
+        translated = References(word, references)
+        judged.append((suggester.suggest(word, is_name, hidden, translated), translated))
+        report_progress(done=len(judged), total=min(len(left), MOST_WORDS))
+    return Suggestions([word for word, _ in judged], list(accuracy(judged)))
 
 
 def _parallel_text(dataset: Dataset) -> Iterator[tuple[str, str]]:

@@ -1,7 +1,6 @@
 """Suggest translations of a word in three ways, select one, and see how often that is right."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence, Set
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from statistics import fmean
@@ -32,15 +31,33 @@ class Candidate(NamedTuple):
     rank: int
     text: str
     known_word: str = ""
+    in_reference: bool | None = None
 
 
-@dataclass(frozen=True)
-class Word:
+class Word(NamedTuple):
     text: str
     candidates: list[Candidate]
     selected: Candidate | None
-    references: list[str]
-    """These translate the sentences in which it was left, and do not keep the word itself."""
+
+
+class References:
+    """The translations of the sentences in which a word was left, less those that keep it."""
+
+    def __init__(self, word: str, texts: Iterable[str]) -> None:
+        kept = _spaced(word)
+        self._lines = "\n".join(line for line in map(_spaced, set(texts)) if kept not in line)
+
+    def __bool__(self) -> bool:
+        return bool(self._lines)
+
+    def __contains__(self, candidate: str) -> bool:
+        """It must stand as whole words or whole syllables, however they are spaced."""
+        return _spaced(candidate) in self._lines
+
+
+def _spaced(text: str) -> str:
+    text = text.casefold()
+    return f" {' '.join(text[start:end] for start, end in tap_units(text))} "
 
 
 class Suggester:
@@ -51,20 +68,22 @@ class Suggester:
         source, target = languages
         self.lexicon = Lexicon((terms_in(s, source), terms_in(t, target)) for s, t in pairs)
 
-    def suggest(self, word: str, is_name: bool, hidden: Set[int], references: list[str]) -> Word:
+    def suggest(self, word: str, is_name: bool, hidden: Set[int], references: References) -> Word:
         """The parallel pairs that are `hidden`, and the references, give no candidate."""
         key = word.casefold()
         written = transliterations(word, *self.languages)
         found = [Candidate(TRANSLITERATION, rank, text) for rank, text in enumerate(written, 1)]
         for method, near in ((EDIT_DISTANCE, self._spelt_like), (EMBEDDING, self._meaning_like)):
             found += islice(self._through(method, near(key), hidden), CANDIDATES)
+        if references:
+            found = [each._replace(in_reference=each.text in references) for each in found]
 
         def merit(candidate: Candidate) -> tuple[bool, bool, int, int]:
             is_written = is_name and candidate.method == TRANSLITERATION
             votes = sum(other.text == candidate.text for other in found)
             return candidate.known_word == key, is_written, votes, METHODS.index(candidate.method)
 
-        return Word(word, found, max(found, key=merit, default=None), references)
+        return Word(word, found, max(found, key=merit, default=None))
 
     def _through(
         self, method: str, neighbours: Iterable[str], hidden: Set[int]
@@ -95,36 +114,21 @@ class Suggester:
         return self.embed(self.lexicon.known[:MOST_EMBEDDED])
 
 
-def is_in(candidate: str, references: Iterable[str]) -> bool:
-    """It must stand as whole words or whole syllables, however they are spaced."""
-    wanted = _spaced(candidate)
-    return any(wanted in _spaced(reference) for reference in references)
-
-
-def _spaced(text: str) -> str:
-    text = text.casefold()
-    return f" {' '.join(text[start:end] for start, end in tap_units(text))} "
-
-
-def accuracy(words: Sequence[Word]) -> Iterator[Row]:
+def accuracy(judged: Iterable[tuple[Word, References]]) -> Iterator[Row]:
     """Gives the shares of the words with references that each method gets right."""
-    if not (words := [word for word in words if word.references]):
+    if not (pairs := [(word, own) for word, own in judged if own]):
         return
+    words, references = zip(*pairs, strict=True)
     methods = sorted({c.method for word in words for c in word.candidates}, key=METHODS.index)
     offers = {m: [[c for c in w.candidates if c.method == m] for w in words] for m in methods}
     offers["selected"] = [[word.selected] if word.selected else [] for word in words]
     offers["oracle"] = [word.candidates for word in words]
     # A common syllable is in most sentences, so unrelated references show what luck alone gives.
     half = len(words) // 2
-    others = [*words[half:], *words[:half]]
+    others = references[half:] + references[:half]
     for method, offered in offers.items():
-        right, lucky = (
-            [
-                [is_in(candidate.text, word.references) for candidate in own]
-                for own, word in zip(offered, judged, strict=True)
-            ]
-            for judged in (words, others)
-        )
+        right = [[candidate.in_reference for candidate in own] for own in offered]
+        lucky = [[c.text in other for c in own] for own, other in zip(offered, others, strict=True)]
         yield {
             "method": method,
             "words": len(words),

@@ -2,7 +2,7 @@ from collections.abc import Mapping
 
 from corpora.models import Dataset
 from evaluation.word_candidates.gathering import CANDIDATES, MOST_WORDS, embedding_model
-from evaluation.word_candidates.suggesting import Word, accuracy, is_in
+from evaluation.word_candidates.suggesting import Word
 from ground.tables import Column, Row, Table
 
 
@@ -16,14 +16,14 @@ def candidates(dataset: Dataset, options: Mapping[str, str]) -> Table:
         Column("selected", "Selected"),
         Column("known_word", "Translation of", language=dataset.source_language),
     ]
-    words = CANDIDATES.get(dataset)
+    words = CANDIDATES.get(dataset).words
     rows: list[Row] = [
         {
             "word": word.text,
             "method": candidate.method,
             "rank": candidate.rank,
             "candidate": candidate.text,
-            "in_reference": is_in(candidate.text, word.references) if word.references else None,
+            "in_reference": candidate.in_reference,
             "selected": candidate == word.selected,
             "known_word": candidate.known_word,
         }
@@ -59,7 +59,7 @@ def candidate_accuracy(dataset: Dataset, options: Mapping[str, str]) -> Table:
         "reference has it, and right by chance if another word’s reference has it. The oracle "
         "takes any right candidate."
     )
-    rows = list(accuracy(CANDIDATES.get(dataset)))
+    rows = CANDIDATES.get(dataset).accuracy
     return Table("word-candidate-accuracy", "How often they are right", columns, rows, [note])
 
 

@@ -6,7 +6,7 @@ from django.urls import reverse
 from evaluation.exports.registry import build_table
 from evaluation.metrics.base import Settings
 from evaluation.metrics.similarity import SimilarityScorer
-from evaluation.word_candidates.suggesting import Suggester, is_in
+from evaluation.word_candidates.suggesting import References, Suggester
 from evaluation.word_candidates.transliteration import transliterations
 
 KNOWN = {
@@ -93,8 +93,10 @@ def test_transliteration(word, languages, written):
 
 
 def test_a_candidate_must_be_whole_syllables_or_words_of_the_reference():
-    assert is_in("ဆရာ", ["ဆ ရာတွေ"]) and is_in("Aung San", ["Daw aung san."])
-    assert not is_in("ဆရာ", ["ဆရားတွေ"]) and not is_in("San", ["Sandra"])
+    found = References("teacher", ["ဆ ရာတွေ", "Daw aung san."])
+    assert "ဆရာ" in found and "Aung San" in found and "တွေ Daw" not in found
+    found = References("teacher", ["ဆရားတွေ", "Sandra"])
+    assert "ဆရာ" not in found and "San" not in found
 
 
 def test_the_page_waits_for_its_job_and_then_lists_the_words(dataset, client, owner, run_jobs):
