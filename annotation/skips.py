@@ -1,7 +1,7 @@
 """What follows from a skipped screen: another judge is asked, and its segment waits."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from django.db.models import Exists, F, OuterRef, QuerySet
 
@@ -19,11 +19,13 @@ def screens_to_offer(
     *,
     to_judge: int | None = None,
     passage_ids: Iterable[int] | None = None,
+    may_join: Callable[[set[int]], bool] = lambda judge_ids: True,
 ) -> dict[int, set[int]]:
     """The ids of the items that a skip has left short of a rating, by passage.
 
     Nothing is stored, so a change of mind, an exclusion or an erasure takes effect at once.
-    `to_judge` leaves out the items that this judge has answered.
+    `to_judge` leaves out the items that this judge has answered, and `may_join` those whose other
+    judges leave no room for them.
     """
     skips = _skips(campaign_id).filter(item__passage__isnull=False)
     if to_judge:
@@ -45,9 +47,9 @@ def screens_to_offer(
         (skipped if reason else rated)[item_id].add(judge_id)
     offered = defaultdict(set)
     for item_id, passage_id, free_seats, needed in sorted(places):
-        expected = free_seats + len((seated[passage_id] - skipped[item_id]) | rated[item_id])
-        is_short = expected < needed and len(skipped[item_id]) < MOST_SKIPS
-        if is_short and to_judge not in rated[item_id] | skipped[item_id]:
+        raters = (seated[passage_id] - skipped[item_id]) | rated[item_id]
+        is_short = free_seats + len(raters) < needed and len(skipped[item_id]) < MOST_SKIPS
+        if is_short and to_judge not in rated[item_id] | skipped[item_id] and may_join(raters):
             offered[passage_id].add(item_id)
     return dict(offered)
 

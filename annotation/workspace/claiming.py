@@ -100,7 +100,7 @@ def review_held_work(
     if stood_in_on := [
         passage_id for _, passage_id, _, is_stand_in, *_ in assignments if is_stand_in
     ]:
-        work.skipped_by_others = _skipped_by_others(caller, stood_in_on)
+        work.skipped_by_others = _skipped_by_others(work, stood_in_on)
     finished: list[int] = []
     in_use: list[int] = []
     in_reserve: list[int] = []
@@ -309,7 +309,7 @@ def _take_over_a_seat(work: HeldWork) -> bool:
 def _stand_in(work: HeldWork, want: int) -> bool:
     """Take screens that others skipped, from passages on which nobody else is standing in."""
     caller = work.caller
-    offered = _skipped_by_others(caller)
+    offered = _skipped_by_others(work)
     if not offered:
         return False
     standing_in = Assignment.objects.filter(
@@ -333,12 +333,14 @@ def _stand_in(work: HeldWork, want: int) -> bool:
     return bool(work.unanswered)
 
 
-def _skipped_by_others(caller: Caller, passage_ids: list[int] | None = None) -> dict[int, set[int]]:
+def _skipped_by_others(work: HeldWork, passage_ids: list[int] | None = None) -> dict[int, set[int]]:
+    caller = work.caller
     return screens_to_offer(
         caller.campaign_id,
         caller.judges_per_item,
         to_judge=caller.judge_id,
         passage_ids=passage_ids,
+        may_join=work.quota.may_join,
     )
 
 

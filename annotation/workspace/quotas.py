@@ -46,7 +46,11 @@ class Quota:
         return f"""(
             SELECT COUNT(seat) FROM annotation_assignment
             WHERE passage_id = {passage} AND judge_id IN ({peers}) AND judge_id <> {holder}
-        ) < {self.caller.judges_per_item // len(self.varieties)}"""
+        ) < {self._seats_each}"""
+
+    def may_join(self, judge_ids: set[int]) -> bool:
+        """Say whether a screen that these judges rate still lacks one of the caller's variety."""
+        return not self.varieties or len(judge_ids.intersection(self._peers)) < self._seats_each
 
     def was_overtaken(self, passage_ids: Iterable[int]) -> bool:
         """On Postgres, a query that waited for a lock does not see the seats taken meanwhile."""
@@ -55,6 +59,10 @@ class Quota:
         ids = list(passage_ids)
         query = f"SELECT 1 FROM annotation_passage p WHERE p.id IN ({sql.marks(ids)})"
         return bool(sql.rows(f"{query} AND NOT {self.seat_condition('p.id')}", *ids))
+
+    @property
+    def _seats_each(self) -> int:
+        return self.caller.judges_per_item // len(self.varieties)
 
     @cached_property
     def _answered(self) -> int:

@@ -266,3 +266,17 @@ def test_each_passage_goes_to_a_judge_of_each_variety(make_campaign, phone_for):
     assert other.take() == [] and len(unknown.finish(200)) == 12
     with pytest.raises(InputError, match="multiple of 2"):
         change_settings(campaign, judges_per_item=3)
+
+
+def test_a_skipped_screen_goes_to_a_judge_of_the_same_variety(make_campaign, phone_for):
+    campaign = make_campaign(1)
+    set_recruiting(campaign, varieties=["pt-BR", "pt-PT"])
+    skipping, portuguese, other, brazilian = (
+        phone_for(campaign, tags={"variety": each}) for each in ("pt-BR", "pt-PT", "pt-PT", "br")
+    )
+    skipped, *rest = skipping.take()
+    skipping.send(skipped, [], skip_reason="unclear")
+    skipping.answer(rest)
+    portuguese.finish()
+    assert other.take() == []
+    assert brazilian.finish() == [skipped]
