@@ -74,6 +74,7 @@ def change_settings(
     set_budget(campaign, budget)
     if design != _design(campaign):
         keep_within_budget(campaign)
+        campaign.rounds.update(is_last=False)  # Another round may now fit.
     if _consent(campaign) != consent:
         # What they agreed to is no longer what is asked of them.
         campaign.judges.exclude(token=None).update(consented_at=None)

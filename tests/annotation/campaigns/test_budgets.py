@@ -269,3 +269,11 @@ def test_the_overlap_waits_if_it_was_chosen_or_another_judge_may_come(dataset, e
     expect_another(campaign)
     scoring(campaign, 50)
     assert translations_rated(campaign) < 110
+
+
+def test_an_overlap_that_is_lowered_after_the_last_round_goes_to_another(dataset):
+    campaign = create(dataset, budget=120, aim="best", overlap=0.2)
+    judge = scoring(campaign, 50)
+    change_settings(campaign, overlap=0)
+    fifty(judge)
+    assert 114 < translations_rated(campaign) <= 120
