@@ -21,7 +21,8 @@ _THOUSANDS = re.compile(r"[+-]?[^\D0၀]\d{0,2},\d{3}")
 def number_in(text: str, decimal_mark: str = "") -> float | None:
     """A comma is a decimal mark, but `1,234` is a number only where `decimal_mark` says which."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).replace("−", "-")
+        # The letter wa is drawn like the Burmese zero, and is often typed for it.
+        text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("ဝ", "၀")
     if "," in text and decimal_mark != "," and could_be_thousands(text):
         text = text.replace(",", "") if decimal_mark else ""
     if len(text) > 40 or not _SCORE.fullmatch(text):

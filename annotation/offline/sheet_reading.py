@@ -37,6 +37,7 @@ MOST_ROWS = 20_000
 _NEEDED = (layout.CODE, layout.SOURCE, layout.TRANSLATION)
 _OPTIONAL = (layout.SKIP, layout.COMMENT)
 _CLOCK_ERROR = timedelta(days=2)
+_UNKNOWN_CODE = "Its code is missing or changed, or its segment has been deleted."
 _ESCAPE = re.compile("(?:_x005F)?_x[0-9A-F]{4}_")
 
 
@@ -103,9 +104,7 @@ def take_sheet(campaign: Campaign, file: InputFile) -> ReturnedFile:
         if not filled:
             emptied += bool(entry and entry.judgement_key)
         elif entry is None:
-            outcome.problems += [
-                Problem("Its code is missing or changed.", r.number) for r in filled
-            ]
+            outcome.problems += [Problem(_UNKNOWN_CODE, row.number) for row in filled]
         elif entry.rubric != rubric:
             raise InputError("The scales have changed since this sheet was made. Make a new one.")
         else:
@@ -178,7 +177,7 @@ def _judgement(
     rows: dict[int, _Row] = {}
     for row in filled:
         if (slot := slots.get(row.code)) is None:
-            raise row.error("Its code is missing or changed.")
+            raise row.error(_UNKNOWN_CODE)
         _check_texts(row, screen.source, screen.slots[slot].text)
         if rows.setdefault(slot, row).typed != row.typed:
             raise row.error(f"It is a copy of row {rows[slot].number}, with other answers.")
@@ -314,11 +313,23 @@ def _save_batch(
             outcome.problems.append(Problem(receipt["detail"], screen.row))
             continue
         outcome.saved += 1
-        if entry.judgement_key or "replaced_unseen" in receipt or "current" in receipt:
-            is_overtaken = "current" in receipt and "replaced_unseen" not in receipt
-            fates.append("overtaken" if is_overtaken else "replaced")
+        if "replaced_unseen" in receipt:
+            fates.append("replaced")
+        elif "current" in receipt:
+            fates += ["overtaken"] * _differs(screen.judgement, receipt["current"])
+        elif entry.judgement_key:
+            fates.append("replaced")
         entry.judgement_key, entry.content = receipt["key"], content
         version.note_in(entry)
     fields = ["judgement_key", "content", "files", "saved_at"]
     SheetEntry.objects.bulk_update(entries.values(), fields)
     return fates
+
+
+def _differs(sent: dict[str, Any], standing: dict[str, Any]) -> bool:
+    """The phone may have given the same answers, with a comment or tags that the sheet lacks."""
+    return (
+        sent.get("skip_reason", "") != standing["skip_reason"]
+        or sent["comment"] not in standing["comment"]
+        or any(answer not in standing["answers"] for answer in sent.get("answers", ()))
+    )

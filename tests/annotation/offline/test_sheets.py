@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from annotation.campaigns.deleting import delete_campaign
 from annotation.campaigns.practice import add_practice_item
+from annotation.corrections.segments import change_segments
 from annotation.corrections.texts import correct
 from annotation.judges.erasing import erase_judge
 from annotation.judges.inviting import invite_judge, renew_link
@@ -267,3 +268,35 @@ def test_sheets_go_from_round_to_round_until_the_best_is_found(make_campaign, up
             sent.append(upload(campaign, sheet.saved())["saved"])
     assert sum(sent) == campaign.items.count() < 450
     assert len(sent) == campaign.rounds.count()
+
+
+@pytest.mark.parametrize("is_dated", [True, False])
+def test_a_sheet_that_repeats_the_phones_answers_reports_no_conflict(
+    make_campaign, phone_for, upload, is_dated
+):
+    phone = phone_for(campaign := make_campaign(1, preset="da"))
+    sheet = sheet_for(phone.judge).fill(0, score=90).fill(1, score=90)
+    for item in phone.take(3):
+        phone.send(item, [{"criterion": "score", "value": 90}])
+    outcome = upload(campaign, sheet.saved_at(hours_ago(12)) if is_dated else sheet.as_csv())
+    assert (outcome["problems"], outcome["notes"]) == ([], [])
+    assert list(scores().values()) == [90] * 3
+
+
+def test_the_letter_wa_is_read_as_the_zero_that_it_looks_like(make_campaign, upload):
+    sheet = sheet_for(invite_judge(campaign := make_campaign(1, preset="da")))
+    for index, typed in enumerate(["၇\u101d", "၁\u101d\u101d", "\u101d"]):
+        sheet.fill(index, score=typed)
+    assert not upload(campaign, sheet.saved())["problems"]
+    assert scores() == dict(zip(sheet.column("#translation"), [70, 100, 0], strict=True))
+
+
+def test_a_deleted_segments_rows_are_not_blamed_on_the_judge(make_campaign, upload):
+    sheet = sheet_for(invite_judge(campaign := make_campaign(2, preset="da")))
+    for index in range(6):
+        sheet.fill(index, score=50)
+    first = campaign.dataset.segments.first()
+    change_segments(campaign.dataset, [first], "delete", by="me", confirmed=0)
+    outcome = upload(campaign, sheet.saved())
+    assert outcome["saved"] == 3
+    assert ["deleted" in detail for detail in problems(outcome).values()] == [True] * 3
