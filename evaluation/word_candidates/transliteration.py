@@ -18,11 +18,13 @@ def _table(pairs: str) -> dict[str, str]:
 _ONSETS = _table(
     "=အ b=ဘ bl=ဘလ br=ဘရ ch=ချ d=ဒ dr=ဒရ f=ဖ fl=ဖလ fr=ဖရ g=ဂ gl=ဂလ gr=ဂရ h=ဟ j=ဂျ k=က kl=ကလ kr=ခရ "
     "kw=ကွ l=လ m=မ n=န p=ပ pl=ပလ pr=ပရ r=ရ s=ဆ sh=ရှ sk=စက sp=စပ st=စတ sw=ဆွ t=တ th=သ tr=ထရ v=ဗ "
-    "w=ဝ y=ယ z=ဇ"
+    "w=ဝ y=ယ z=ဇ gy=ဂျ ht=ထ kh=ခ ky=ကျ my=မြ ny=ည py=ပြ shw=ရွှ"
 )
 _OPEN_RHYMES = _table("a=ာ e=ီ i=ီ o=ို u=ူ ee=ီ ea=ီ ie=ီ oo=ူ ai=ေ ei=ေ au=ော ou=ူ oi=ွိုင်")
+_BARE_CONSONANTS = _ONSETS | {"s": "စ"}
 _NASAL_RHYMES = _table("a=န် e=န် i=င် o=ွန် u=န် ai=ိန် ou=ောင်")
 _STOPPED_RHYMES = _table("a=က် e=က် i=စ် o=ော့ u=တ် ai=ိတ် ou=ောက်")
+_LONG_RHYMES = _table("ar=ာ or=ော် aw=ော်")
 _FINALS = _table("s=စ် l=လ် f=ဖ် v=ဗ် z=ဇ်")
 _PLAIN_SPELLINGS = {
     "ph": "f",
@@ -86,7 +88,9 @@ def _into_burmese(word: str) -> str:
     spelling = re.sub("[^a-z]", "", word.lower())
     for pattern, plain in _PLAIN_SPELLINGS.items():
         spelling = re.sub(pattern, plain, spelling)
-    written = "".join(
+    # A word may begin with more consonants than one Burmese syllable can.
+    spare = spelling[: first.start()] if (first := _LATIN_SYLLABLE.search(spelling)) else ""
+    written = "".join(_BARE_CONSONANTS.get(letter, "") for letter in spare) + "".join(
         _ONSETS[onset] + _rhyme(vowel, coda)
         for onset, vowel, coda in _LATIN_SYLLABLE.findall(spelling)
     )
@@ -99,8 +103,8 @@ def _rhyme(vowel: str, coda: str) -> str:
     if coda[:1] and coda[0] in "mnbdgkpt":
         rhymes = _NASAL_RHYMES if coda[0] in "mn" else _STOPPED_RHYMES
         return rhymes.get(vowel, rhymes[vowel[0]]) + after
-    if coda[:1] == "r" and vowel in "ao":
-        return {"a": "ာ", "o": "ော်"}[vowel] + after
+    if ending := _LONG_RHYMES.get(vowel + coda[:1]):
+        return ending + after
     return _OPEN_RHYMES[vowel] + after
 
 

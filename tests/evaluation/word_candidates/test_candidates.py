@@ -81,6 +81,11 @@ def test_embeddings_find_a_known_word_of_like_meaning():
     ("word", "languages", "written"),
     [
         ("Scotland", ("en", "my"), ["စကော့လန်", "စကော့လန်း"]),
+        ("Kyaw", ("en", "my"), ["ကျော်"]),
+        ("Khin", ("en", "my"), ["ခင်", "ခင်း"]),
+        ("Myanmar", ("en", "my"), ["မြန်မာ", "မြန်မား"]),
+        ("Smith", ("en", "my"), ["စမစ်"]),
+        ("Mbeki", ("en", "my"), ["မဘီကီ", "မဘီကီး"]),
         ("BBC", ("en", "my"), ["ဘီဘီစီ"]),
         ("အောင်ဆန်း", ("my", "en"), ["Aung San", "Aungsan"]),
         ("Obama", ("en", "ru"), ["Обама"]),
