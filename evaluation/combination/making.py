@@ -29,6 +29,7 @@ from ground.errors import InputError
 from ground.jobs.models import Job
 from ground.jobs.queue import enqueue
 from ground.jobs.running import Run, report_progress
+from ground.phrases import listed
 
 TEXT_COLUMNS = ("system_id", "segment_id", "text", "original_text")
 
@@ -73,9 +74,14 @@ def run_combining(run: Run) -> str:
     target = find_measure(measures, run.params["tune_on"])
     inputs, left_out = _inputs(dataset, target, run.params["systems"])
     ids = [system.id for system in inputs]
-    if len(ids) < 2 or not (tuning := target.goal(ids)):
+    if len(ids) < 2:
         raise InputError(
-            f"No segment has a score by {target.label} for all of two or more systems. "
+            f"Too few scores by {target.label} leave out {listed(left_out) or 'a system'}. "
+            "Name the systems to choose among, or tune on something else."
+        )
+    if not (tuning := target.goal(ids)):
+        raise InputError(
+            f"No segment has a score by {target.label} for all of these systems. "
             "Choose other systems, or something else to tune on."
         )
     choice = choose(dataset, ids, *tuning, method)

@@ -240,3 +240,9 @@ def test_it_survives_a_backup_whole(transactional_db, dataset, combine, import_c
     combine(name="Later")
     assert {name for name, _ in scores(dataset, system="Later")} == {"Later", *"AB", "oracle"}
     assert {name for name, _ in scores(dataset, system="New")} == {"New", *"ABC", "oracle"}
+
+
+def test_a_refusal_names_the_system_that_lacks_too_many_scores(make_dataset, combine):
+    make_dataset(SOURCES, REFERENCES, {"A": OUTPUTS["A"], "B": OUTPUTS["B"][:20]}, DOCUMENTS)
+    assert "Too few scores by chrF leave out B." in combine(check=False).stderr
+    combine("--among", "A", "--among", "B")
