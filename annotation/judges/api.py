@@ -16,9 +16,11 @@ from ground.accounts.endpoints import Given, Pager, endpoint, operation, resourc
 from ground.web.api import validated
 from ground.web.inputs import Inputs
 
+PRIVATE_TEXTS = ("name", "language", "participant", "exclusion_reason")
+
 
 class JudgeSerializer(serializers.ModelSerializer[Judge]):
-    """A project's viewers get no name, tags, participant id, token or link."""
+    """A project's viewers get no name, tags, participant id, exclusion reason, token or link."""
 
     link = serializers.SerializerMethodField()
     message = serializers.SerializerMethodField()
@@ -41,7 +43,7 @@ class JudgeSerializer(serializers.ModelSerializer[Judge]):
     def to_representation(self, instance: Judge) -> dict[str, Any]:
         shown = super().to_representation(instance)
         if not self.context["request"].can_edit:
-            shown.update(name="", language="", token=None, tags={}, participant="")
+            shown.update(dict.fromkeys(PRIVATE_TEXTS, ""), token=None, tags={})
         return shown
 
 

@@ -176,6 +176,7 @@ def test_only_editors_see_ids_and_only_in_the_payments(crowd, api, api_for, view
     for wrong in ("-1", "nan", "1e999", "1,5"):
         assert api.get(url, {"per_hour": wrong}).status_code == 400
     assert api_for(viewer).get(url).status_code == 403
+    set_excluded(phone.judge, True, f"The platform rejected {ID}")
     assert ID not in api_for(viewer).get(reverse("api-campaign-judges", args=[crowd.id])).text
     for name in CAMPAIGN_TABLES:
         assert ID not in str(list(build_table(crowd, name, {}).rows)), name
