@@ -31,8 +31,8 @@ SEGMENTS_PER_PAGE = 25
 class LoopForm(InputsForm):
     corpus = forms.TypedChoiceField(coerce=int, empty_value=None, required=False)
 
-    def __init__(self, data: Any, dataset: Dataset) -> None:
-        super().__init__(LoopSerializer, data)
+    def __init__(self, data: Any, dataset: Dataset, corpus: str | None) -> None:
+        super().__init__(LoopSerializer, data, initial={"corpus": corpus})
         language, datasets = dataset.target_language, dataset.project.datasets.filter(is_ready=True)
         having = datasets.filter(source_language=language) | datasets.filter(
             target_language=language
@@ -40,10 +40,7 @@ class LoopForm(InputsForm):
         self.offer(
             "corpus", [("", "All of this project’s text"), *having.values_list("id", "name")]
         )
-        self.fields["corpus"].help_text = (
-            "The perplexity check learns usual wording from it. To use a corpus of your own, "
-            "import it first as a dataset."
-        )
+        self.fields["corpus"].help_text = "The perplexity check learns usual wording from it."
         own = ("literary", "spoken") if is_burmese(language) else ("formal", "informal")
         self.offer("register", [("", "Any"), *((name, name.capitalize()) for name in own)])
 
@@ -53,7 +50,7 @@ def new_campaign(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     initial = {"name": f"Translating {dataset.name}"[:200]}
     only = "name sample_size sample_tag"
     form = InputsForm(NewCampaignSerializer, posted(request), only=only, initial=initial)
-    loop = LoopForm(posted(request), dataset)
+    loop = LoopForm(posted(request), dataset, request.GET.get("corpus"))
     if form.is_valid() and loop.is_valid():
         with errors_shown_on(form):
             options = {"preset": TRANSLATE, "loop": loop.cleaned_data, **form.cleaned_data}

@@ -4,7 +4,8 @@ import click
 
 from annotation.campaigns.growing import start_campaign
 from annotation.campaigns.progress import CONTENTS
-from annotation.campaigns.serializers import SCREEN_FIELDS
+from annotation.campaigns.serializers import SCREEN_FIELDS, LoopSerializer
+from annotation.drafts import Loop
 from evaluation.planner.inputs import PlanSerializer, possible_pilots
 from evaluation.planner.proposing import PLANNING_ONLY, propose
 from ground.accounts.command_project import project_for_command, project_option
@@ -31,6 +32,8 @@ def campaign() -> None:
 @click.option("--dataset", "dataset_name", required=True, metavar="NAME")
 @click.option("--system", "systems", multiple=True, metavar="NAME", help="By default, all.")
 @command_options(PlanSerializer, OPTIONS)
+@command_options(LoopSerializer, "register rounds pass_mark")
+@click.option("--corpus", metavar="NAME", help="The dataset that teaches the perplexity check.")
 @click.option("--pilot", metavar="NAME", help="A campaign that shows the speed and the spread.")
 @click.option("--dry-run", is_flag=True, help="Print the plan, and start nothing.")
 @project_option
@@ -39,8 +42,14 @@ def create(
 ) -> None:
     """Start a campaign. With --budget, or --judges and --hours, Daing plans its design."""
     project = project_for_command(project_name, create=False)
-    dataset = named(project.datasets.filter(is_ready=True), dataset_name)
+    datasets = project.datasets.filter(is_ready=True)
+    dataset = named(datasets, dataset_name)
+    if options["corpus"] is not None:
+        options["corpus"] = named(datasets, options["corpus"]).id
+    loop = Loop(**{key: value for key in Loop._fields if (value := options.pop(key))})
     given = {key: value for key, value in options.items() if value not in (None, ())}
+    if loop != Loop():
+        given["loop"] = loop._asdict()
     if "systems" in given:
         given["systems"] = [named(dataset.systems.all(), each) for each in given["systems"]]
     if "pilot" in given:

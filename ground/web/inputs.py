@@ -172,6 +172,8 @@ def _option_settings(field: Field) -> dict[str, Any]:
             settings["type"] = click.IntRange(value.min_value, value.max_value)
         case serializers.ChoiceField():
             settings["type"] = click.Choice([*filter(None, value.choices)], case_sensitive=False)
+            if default == "":
+                del settings["default"]
 
     def checked(context: click.Context, option: click.Parameter, given: Any) -> Any:
         try:

@@ -73,7 +73,7 @@ EDITORS = _names("""
     api-campaign-payments api-campaign-recruiting campaign-payments campaign-recruiting
     api-rating-sheet api-reserve-work api-returned-files campaign-offline campaign-returned-files
     api-draft-acceptance api-post-edit-references campaign-draft campaign-new-translate
-    campaign-post-edits
+    campaign-post-edits dataset-corpus
     api-review api-reviews review-remove segment-review
     api-campaign-clone api-campaign-judge-link api-campaign-judge-release api-campaign-rate-alone
     api-campaign-segments api-campaign-systems api-check api-collections api-criterion

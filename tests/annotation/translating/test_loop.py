@@ -4,6 +4,7 @@ import json
 from datetime import timedelta
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.urls import reverse
 from django.utils import timezone
@@ -12,6 +13,7 @@ from annotation.campaigns.creating import create_campaign
 from annotation.campaigns.deleting import delete_campaign
 from annotation.campaigns.growing import add_segments, clone_campaign
 from annotation.corrections.texts import correct
+from annotation.drafts import Loop
 from annotation.judges.erasing import erase_judge
 from annotation.judges.inviting import invite_judge
 from annotation.judges.managing import set_excluded
@@ -355,3 +357,33 @@ def test_no_page_of_the_campaign_fails(team, researcher):
         response = researcher.get(page, follow=True)
         assert response.status_code == 200, page
         response.getvalue()
+
+
+def test_the_command_takes_the_settings_of_the_loop(cli, dataset, make_dataset):
+    corpus = make_dataset(["Guten Tag."], name="Corpus", source_language="de")
+    create = ("campaign", "create", "--project", "Study", "--dataset", dataset.name)
+    settings = ("--register", "formal", "--rounds", 2, "--pass-mark", 80, "--corpus", "Corpus")
+    cli(*create, "Set", "--preset", "translate", *settings)
+    cli(*create, "Usual", "--preset", "translate")
+    assert [Loop(**campaign.loop) for campaign in dataset.campaigns.order_by("id")] == [
+        ("formal", 2, 80, corpus.id),
+        Loop(),
+    ]
+    assert "Only the preset" in cli(*create, "Rated", "--rounds", 2, check=False).stderr
+
+
+def test_the_perplexity_check_learns_from_an_uploaded_corpus(researcher, make_dataset):
+    dataset = make_dataset(["It rains."], source_language="en", target_language="my")
+    lines = "\n\n".join(f"သူ စာအုပ်, {n} အုပ် ဝယ်တယ်။" for n in range(120))
+
+    def upload(text):
+        file = SimpleUploadedFile("Sample.txt", text.encode())
+        address = reverse("dataset-corpus", args=[dataset.id])
+        return researcher.post(address, {"corpus": file}, follow=True)
+
+    assert "needs 100 or more lines" in upload("မိုး ရွာသည်။").text
+    chosen = upload(lines).context["loop"]["corpus"].value()
+    assert dataset.segments.count() == 1
+    assert dataset.project.datasets.get(id=chosen).segments.count() == 120
+    Team(dataset, corpus=int(chosen)).write("မိုး ရွာသည်။")
+    assert [flag["check"] for flag in Draft.objects.get().flags] == ["perplexity"]
