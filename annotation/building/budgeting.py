@@ -7,7 +7,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q
 
 from annotation.building import sampling
@@ -15,7 +14,7 @@ from annotation.building.sampling import Pick
 from annotation.building.spreading import spread_order, within_budget
 from annotation.changes import campaign_changed
 from annotation.models import Assignment, Campaign, Item, Judgement, made_as, translations_on
-from annotation.seats import lock_work, recount_seats, seats_wanted
+from annotation.seats import recount_seats, seats_wanted
 from corpora.models import Segment
 from ground.batching import batched
 from ground.errors import InputError
@@ -69,26 +68,6 @@ def choose_overlap(campaign: Campaign) -> None:
     campaign.passages.update(least_seats=1)
     for batch in batched(kept + chosen):
         campaign.passages.filter(id__in=batch).update(least_seats=2)
-
-
-@transaction.atomic
-def give_up_default_overlap(campaign: Campaign) -> bool:
-    """The default is for two or more judges. Call this when the first has done all that they can.
-
-    It says whether the campaign had a lone judge, and segments on which to spend their budget.
-    """
-    is_default = campaign.overlap and campaign.overlap_is_default
-    if not is_default or campaign.join_token or campaign.judges.count() != 1:
-        return False
-    if not runs_to_come(campaign, None):
-        return False
-    lock_work(campaign)
-    campaign.overlap = 0
-    campaign.save(update_fields=["overlap"])
-    choose_overlap(campaign)
-    recount_seats(campaign)
-    campaign_changed(campaign)
-    return True
 
 
 def runs_to_come(campaign: Campaign, like: Campaign | None) -> list[list[Pick]]:

@@ -67,8 +67,8 @@ def change_settings(
         recount_seats(campaign)
     if overlap is not None and overlap != campaign.overlap:
         refuse_if_imported(campaign)
-        campaign.overlap, campaign.overlap_is_default = overlap, False
-        check_and_save(campaign, "overlap", "overlap_is_default")
+        campaign.overlap = overlap
+        check_and_save(campaign, "overlap")
         choose_overlap(campaign)
         recount_seats(campaign)
     set_budget(campaign, budget)

@@ -62,7 +62,6 @@ def draft_campaign(
         **texts | fields,
     )
     if overlap is None:
-        campaign.overlap_is_default = True
         overlap = 0 if campaign.budget is None else DEFAULT_OVERLAP
     # Where every item has several judges, there is no share to set apart.
     campaign.overlap = overlap if campaign.judges_per_item == 1 else 0

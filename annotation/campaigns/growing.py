@@ -1,17 +1,12 @@
 """Start, clone and add to campaigns for a request: at once if it is quick, else by a job."""
 
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from django.db import transaction
 
 from annotation.building.blind_reference import Labels
-from annotation.building.budgeting import (
-    give_up_default_overlap,
-    keep_within_budget,
-    trim_to_budget,
-)
+from annotation.building.budgeting import keep_within_budget, trim_to_budget
 from annotation.building.builder import Builder
 from annotation.building.sampling import segments_in
 from annotation.campaigns import creating
@@ -59,9 +54,6 @@ def start_campaign(
         if like.budget is not None and options.get("budget") is None:
             options["sample_size"] = segments_in(like).count()
     campaign = creating.define_campaign(dataset, name, **options)
-    if like:  # The budget that a lone judge leaves would buy segments that the other lacks.
-        campaign.overlap_is_default = False
-        campaign.save(update_fields=["overlap_is_default"])
     _build(campaign, like)
     return campaign
 
@@ -129,18 +121,6 @@ def spend_budget(campaign: Campaign) -> None:
     is_running = campaign.state in CHOSEN_STATES
     if campaign.budget is not None and campaign.aim == Campaign.Aim.ORDER and is_running:
         _add(campaign, "segments")
-
-
-def give_lone_judge_more(campaign: Campaign) -> bool:
-    """Spend on new segments what was kept for a second judge, and say whether that was done.
-
-    A refusal must not undo the caller's transaction, which may hold a judge's answers.
-    """
-    with suppress(InputError), transaction.atomic():
-        if campaign.aim == Campaign.Aim.ORDER and give_up_default_overlap(campaign):
-            spend_budget(campaign)
-            return True
-    return False
 
 
 def add_segments(campaign: Campaign, total: int | None) -> AddedWork:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from django.db import transaction
 from django.utils import timezone
 
-from annotation.building.budgeting import give_up_default_overlap, spent
+from annotation.building.budgeting import spent
 from annotation.building.builder import Builder
 from annotation.building.spreading import round_budget
 from annotation.changes import campaign_changed
@@ -32,8 +32,6 @@ def open_next_round(
         systems = campaign.systems.filter(id__in=system_ids)
         if not system_ids or len(systems) != len(set(system_ids)):
             raise InputError("A round needs some of the campaign’s own systems.")
-        if latest:
-            give_up_default_overlap(campaign)
         done = latest.number if latest else 0
         allowance = round_budget(max(campaign.budget - spent(campaign), 0), len(systems), done)
         with transaction.atomic():

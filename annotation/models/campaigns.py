@@ -48,8 +48,6 @@ class Campaign(models.Model):
     aim = models.CharField(max_length=10, choices=Aim, default=Aim.ORDER)
     overlap = models.FloatField(default=0)
     """A second judge also rates this share of the segments."""
-    overlap_is_default = models.BooleanField(default=False)
-    """The researcher did not choose it, so it is given up if only one judge takes part."""
     settled_at = models.DateTimeField(null=True, blank=True)
     """The best system was found at this time, and judges were told that they can stop."""
     sample_size = models.PositiveIntegerField(null=True, blank=True)

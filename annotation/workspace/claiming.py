@@ -15,8 +15,7 @@ from functools import cached_property
 from itertools import count, islice
 from typing import NamedTuple
 
-from annotation.campaigns.growing import give_lone_judge_more
-from annotation.models import Assignment, Campaign
+from annotation.models import Assignment
 from annotation.seats import LEASE, mark_extra
 from annotation.skips import screens_to_offer
 from annotation.workspace.caller import THEIR_JUDGEMENT, Caller
@@ -132,8 +131,7 @@ def claim_more(work: HeldWork, want: int) -> None:
     if not want or not work.quota.allows_more(work.size):
         return
     while not work.unanswered:
-        has_taken = _take_free_seats(work, 1) or _take_over_a_seat(work) or _stand_in(work, want)
-        if not (has_taken or _add_work_for_lone_judge(work.caller)):
+        if not (_take_free_seats(work, 1) or _take_over_a_seat(work) or _stand_in(work, want)):
             return
     if work.size >= want:
         return
@@ -146,12 +144,6 @@ def claim_more(work: HeldWork, want: int) -> None:
         limit = min(needed, share - len(work.unanswered), 4 * len(work.unanswered))
         if not _take_free_seats(work, limit):
             return
-
-
-def _add_work_for_lone_judge(caller: Caller) -> bool:
-    if not caller.overlap:
-        return False
-    return give_lone_judge_more(Campaign.objects.get(pk=caller.campaign_id))
 
 
 def _even_share(work: HeldWork, want: int) -> int:

@@ -12,7 +12,7 @@ from annotation.campaigns.growing import add_systems, clone_campaign, spend_budg
 from annotation.campaigns.progress import progress_of
 from annotation.campaigns.rounds import open_next_round, settle
 from annotation.corrections.texts import correct
-from annotation.judges.inviting import invite_judge, set_open_link
+from annotation.judges.inviting import invite_judge
 from annotation.models import Assignment, Item, Judgement, Round
 from annotation.workspace.scripted import claim_items, rate_all, record
 from annotation.workspace.syncing import sync
@@ -239,36 +239,11 @@ def test_screens_with_several_translations_cost_as_many(dataset, options):
 
 def test_agreement_comes_from_the_overlap(dataset, api):
     campaign = create(dataset, budget=200)
-    for judge in [invite_judge(campaign) for _ in range(2)]:
-        rate_all(judge, lambda item: {"score": item.id % 100})
+    for _ in range(2):
+        scoring(campaign, lambda item: item.id % 100)
     table = api.get(f"/api/v1/campaigns/{campaign.id}/tables/agreement.csv")
     rows = list(DictReader(table.getvalue().decode("utf-8-sig").splitlines()))
     assert float(rows[0]["value"]) == pytest.approx(1)
-
-
-@pytest.mark.parametrize("aim", ["order", "best"])
-def test_a_lone_judge_gets_what_the_default_overlap_kept_for_a_second(dataset, aim):
-    campaign = create(dataset, budget=120, aim=aim)
-    scoring(campaign, 50)
-    campaign.refresh_from_db()
-    assert 114 < translations_rated(campaign) <= 120
-    assert (campaign.overlap, progress_of(campaign).percent) == (0, 100)
-
-
-@pytest.mark.parametrize("aim", ["order", "best"])
-@pytest.mark.parametrize(
-    "expect_another",
-    [
-        invite_judge,
-        lambda campaign: set_open_link(campaign, 5),
-        lambda campaign: change_settings(campaign, overlap=0.3),
-    ],
-)
-def test_the_overlap_waits_if_it_was_chosen_or_another_judge_may_come(dataset, expect_another, aim):
-    campaign = create(dataset, budget=120, aim=aim)
-    expect_another(campaign)
-    scoring(campaign, 50)
-    assert translations_rated(campaign) < 110
 
 
 def test_an_overlap_that_is_lowered_after_the_last_round_goes_to_another(dataset):

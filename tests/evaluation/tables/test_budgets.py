@@ -241,7 +241,7 @@ def test_the_methods_say_what_the_rounds_and_the_overlap_really_were(dataset, tr
     assert "clearly behind" not in text and "every system's version" not in text
     assert "4 systems on 20 segments and 2 systems on 40 segments" in text
 
-    alone = sampled(dataset, truth, budget=120, overlap=0.2)
+    alone = sampled(dataset, truth, budget=120)
     assert "(20%) was offered to a second judge, but none was rated twice" in methods_of(alone)
     rate_all(invite_judge(alone), lambda item: {"score": 50})
     assert "agreement comes from the 5 segments that two judges rated" in methods_of(alone)
