@@ -33,8 +33,7 @@ import {
 } from "./views.js";
 import {
   answer,
-  history,
-  isDistressing,
+  distressingSources,
   keepDraft,
   latest,
   load,
@@ -53,11 +52,7 @@ const warnedOf = new Set();
 
 /** A sentence that distressed the judge would come up again with each other translation. */
 async function skipOtherVersions() {
-  const sources = new Set(
-    history()
-      .filter(isDistressing)
-      .map((item) => item.screen.source),
-  );
+  const sources = distressingSources();
   const others = queue().filter((item) => !item.judgement && sources.has(item.screen.source));
   const skip = { answers: [], skip_reason: "distressing", comment: "" };
   await Promise.all(others.map((item) => answer(item, skip)));

@@ -109,7 +109,7 @@ export const refusalOf = (item) => refused().find((e) => e.judgement.item === it
 export const isFixable = (refusal) => FIXABLE.includes(refusal);
 export const refusalWords = (refusal) =>
   REFUSALS[refusal] ?? say("This answer does not fit the questions. Please answer it again.");
-export const isDistressing = (item) => item.judgement?.skip_reason === "distressing";
+const isDistressing = (item) => item.judgement?.skip_reason === "distressing";
 export const latest = (item) => work.items.get(item.key) ?? item;
 
 /** What is left to answer, in order. An answer that was refused comes round again. */

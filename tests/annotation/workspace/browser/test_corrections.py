@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from annotation.corrections.carrying_on import start_tagging_pass
 from annotation.judges.inviting import invite_judge
-from annotation.workspace.scripted import rate_all
+from annotation.workspace.scripted import claim_items, rate_all, record
 
 TYPO, MENDED = "She bougth a horse.", "She bought a horse."
 
@@ -57,3 +57,18 @@ def test_a_pass_for_error_tags_asks_for_nothing_else(make_campaign, workspace_fo
     workspace.rate(errors="number")
     workspace.wait_until_sent()
     assert [row["error_tags"] for row in exported(tagging, "ratings")] == ['{"errors": ["number"]}']
+
+
+def test_a_distressing_skip_that_arrives_after_its_source_was_corrected_still_holds(
+    make_dataset, make_campaign, workspace_for, api
+):
+    dataset = make_dataset(["1"], systems={"A": ["One."]})
+    workspace = workspace_for(campaign := make_campaign(dataset=dataset, preset="da"))
+    [item] = claim_items(workspace.judge)
+    wanted = {"about": "source", "value": "2"}
+    api.post(reverse("api-segment-corrections", args=[dataset.segments.get().pk]), wanted)
+    record(workspace.judge, item, {}, skip_reason="distressing")
+    workspace.open().page.click("#start")
+    workspace.page.wait_for_selector("#rest[data-reason=finished]")
+    workspace.wait_until_sent()
+    assert campaign.items.get(passage__isnull=False).judgements.get().skip_reason == "distressing"
