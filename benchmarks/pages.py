@@ -80,15 +80,15 @@ def crawl(site, browser):
         if len(kind_of(url)) > 3 and url not in FILTERED:
             continue  # Links lead on to every combination of options.
         seen.add(kind_of(url))
-        times, jobs, waited = [], site.query("SELECT max(id) FROM jobs_job"), 0
+        times, waited, began_a_job = [], 0, False
         for _ in range(3):
             milliseconds, response = timed(browser, url)
             times.append(milliseconds)
             # A page may hand its work to a job, and is then measured with the result too.
             started = time.perf_counter()
+            began_a_job |= not site.jobs_are_over()
             wait_for(site.jobs_are_over, 900)
             waited += time.perf_counter() - started
-        began_a_job = site.query("SELECT max(id) FROM jobs_job") != jobs
         yield url, times[0], max(times[1:]), waited * began_a_job
         links = re.findall(r'<a [^>]*href="([/?][^"]*)"', response.text)
         waiting += [urljoin(url, html.unescape(link)) for link in links]
