@@ -9,6 +9,9 @@ from ground.phrases import counted, listed
 
 def favour_note(dataset: Dataset) -> str:
     """It is empty where no reference in use is a post-edit."""
+    # Most sites have none, and SQLite would find that out by reading every segment.
+    if not Reference.objects.filter(origin=Reference.Origin.POST_EDIT).exists():
+        return ""
     edits = references_in_use(dataset).filter(origin=Reference.Origin.POST_EDIT)
     counts = Counter(each for ids in edits.values_list("favours", flat=True) for each in ids)
     systems = dataset.systems.filter(id__in=counts).order_by("id")

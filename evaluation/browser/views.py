@@ -13,6 +13,7 @@ from evaluation.browser.listing import load_segments
 from evaluation.browser.ratings import ratings_by_system, withdrawn_by_system
 from evaluation.browser.reviews import tag_choices
 from ground.accounts.routes import read_page
+from ground.derived.reading_once import one_reading
 from ground.web.forms import errors_shown_on
 from ground.web.paging import page_of
 
@@ -20,6 +21,7 @@ PER_PAGE = 25
 
 
 @read_page("datasets/{dataset_id}/browse/", "dataset-browse")
+@one_reading()
 def browse(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     form = FilterForm(dataset, request.GET)
     context: dict[str, object] = {"dataset": dataset, "form": form}

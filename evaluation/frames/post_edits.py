@@ -9,6 +9,7 @@ from annotation.kinds.post_edit import PostEdit
 from annotation.models import Answer, Campaign
 from annotation.ratings import counted_answers, systems_by_screen
 from corpora.models import Dataset
+from ground.derived.reading_once import once_per_reading
 from ground.derived.store import Derived
 
 PostEdits = dict[tuple[int, int], tuple[str, ...]]
@@ -28,6 +29,7 @@ def post_edits(dataset: Dataset) -> PostEdits:
     return dict(found)
 
 
+@once_per_reading
 def post_edit_versions(dataset: Dataset) -> list[list[int]]:
     """The result changes whenever the post-edits do, and is empty where there are none."""
     return [version for campaign in _campaigns(dataset) if (version := EDITS_VERSION.get(campaign))]

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from random import Random
 from statistics import fmean
 from typing import Any
 
@@ -185,7 +186,8 @@ def propose(
 
 def _typical_segment(picks: Sequence[Pick], system_ids: Sequence[int]) -> tuple[float, float]:
     """Gives the mean number of different translations of a segment, and its source's length."""
-    some = [pick.id for pick in sampling.draw(picks, SEGMENTS_LOOKED_AT, 1, by_document=False)]
+    count = min(len(picks), SEGMENTS_LOOKED_AT)
+    some = [pick.id for pick in Random(1).sample(sorted(picks), count)]
     texts = read_texts(some, system_ids)
     distinct = {(segment, text) for (segment, _), text in texts.translations.items()}
     return len(distinct) / len(some), fmean(map(len, texts.sources.values()))
