@@ -18,6 +18,7 @@ from ground.batching import batched
 _VALUES_PER_STATEMENT = 4000
 _ROWS_PER_RUN = 50
 _IDS_IN_MEMORY = 100_000
+_FEW_ROWS = 256
 
 
 def insert_rows(
@@ -55,7 +56,12 @@ def insert_records(model: type[Model], records: Iterable[Mapping[str, Any]]) -> 
             yield value if is_plain else field.get_db_prep_save(value, database)
 
     names = [field.column for field in fields]
-    return _insert(model, names, map(values_of, records), returning_ids=True)
+    ids = _insert(model, names, map(values_of, records), returning_ids=True)
+    # A connection keeps its plan for checking a foreign key until the table is counted again. One
+    # that was made for a small table reads it whole, so the table is counted each time it doubles.
+    if ids and ids[-1] >= _FEW_ROWS and ids[-1].bit_length() > (ids[0] - 1).bit_length():
+        transaction.on_commit(lambda: update_statistics(model), robust=True)
+    return ids
 
 
 def insert_serialised(

@@ -1,12 +1,14 @@
 import numpy as np
 import pytest
+from django.db import connection
 from django.db.models import F
 
 from annotation.models import Campaign, Criterion, Item
-from corpora.models import Dataset, Segment
+from corpora.models import Dataset, Document, Segment
 from ground import sql
 from ground.bulk import delete_in_batches, insert_records, insert_rows
 from ground.columns import read_columns
+from ground.ids import go_on_after, last_id
 
 COLUMNS = ("dataset_id", "key", "position", "source")
 
@@ -32,6 +34,20 @@ def test_records_get_their_ids_in_order_and_a_fresh_default_each(dataset):
     ids = insert_records(Item, [{"campaign_id": campaign.pk, "segment_id": s} for s in segments])
     assert dict(Item.objects.values_list("id", "segment")) == dict(zip(ids, segments, strict=True))
     assert Item.objects.values("key").distinct().count() == 1500
+
+
+def test_postgres_counts_a_table_again_when_its_ids_double(
+    dataset, django_capture_on_commit_callbacks
+):
+    if connection.vendor != "postgresql":
+        pytest.skip("Only Postgres plans by statistics.")
+    go_on_after(Document, 2 ** max(last_id(Document).bit_length() + 1, 8) - 2)
+    counted = []
+    for key in "abc":
+        with django_capture_on_commit_callbacks(execute=True):
+            insert_records(Document, [{"dataset_id": dataset.pk, "key": key}])
+        counted += sql.rows("SELECT reltuples FROM pg_class WHERE relname = 'corpora_document'")
+    assert counted[1:] == [(2,), (2,)]
 
 
 def test_a_batch_is_undone_when_its_callback_raises(dataset):
