@@ -63,4 +63,6 @@ def test_no_kill_loses_a_score_or_leaves_a_process_behind(site):
     assert site.query("SELECT DISTINCT state FROM jobs_job") == [("done",)]
     assert site.query(SCORES) == [(7 * SEGMENTS,)]
     assert site.query("SELECT COUNT(*) FROM corpora_finding WHERE name = 'number'") == [(SEGMENTS,)]
-    assert "Traceback" not in site.log.read_text()
+    # Python itself complains in a child whose parent was killed before it could say what to run.
+    log = site.log.read_text()
+    assert log.count("Traceback") == log.count("pickle.load(from_parent)"), log
