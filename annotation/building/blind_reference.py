@@ -20,13 +20,17 @@ def reference_labels(dataset: Dataset) -> list[str]:
 
 
 def reference_systems(dataset: Dataset, labels: Labels) -> list[System]:
+    """Those that are new are not stored yet, so that a plan can ask for them too."""
     if isinstance(labels, bool):
         return [_reference_system(dataset)] if labels else []
     listed = [labels] if isinstance(labels, str) else labels
-    return [_reference_system(dataset, label) for label in dict.fromkeys(listed) if label]
+    systems: list[System] = []
+    for label in dict.fromkeys(filter(None, listed)):
+        systems.append(_reference_system(dataset, label, systems))
+    return systems
 
 
-def _reference_system(dataset: Dataset, label: str = "") -> System:
+def _reference_system(dataset: Dataset, label: str = "", others: Sequence[System] = ()) -> System:
     """The system that stands for a reference. `copy_references` gives it its translations.
 
     A copy never changes, so once the reference has been corrected it gets a new system.
@@ -40,11 +44,12 @@ def _reference_system(dataset: Dataset, label: str = "") -> System:
     earlier = dataset.systems.filter(kind=System.Kind.REFERENCE, options__reference=label).last()
     if earlier and not _is_out_of_date(earlier, label):
         return earlier
-    taken = set(dataset.systems.values_list("name", flat=True))
+    taken = {system.name for system in (*dataset.systems.all(), *others)}
     stem = f"{label[:180]} (blind)"
     names = (stem, *(f"{stem} {number}" for number in range(2, len(taken) + 2)))
     varieties = references_in_use(dataset).filter(label=label).values_list("variety", flat=True)
-    return dataset.systems.create(
+    return System(
+        dataset=dataset,
         name=next(name for name in names if name not in taken),
         kind=System.Kind.REFERENCE,
         options={"reference": label},

@@ -35,6 +35,14 @@ class PlannedScreen:
         self.systems.update(systems)
 
 
+def cost_of(campaign: Campaign, distinct: int) -> int:
+    """How many translations a judge rates on a segment that has this many different ones."""
+    if campaign.is_ranking and distinct == 1:
+        return 0
+    is_in_pairs = campaign.is_ranking and campaign.systems_per_screen == 2
+    return distinct + distinct % 2 * is_in_pairs
+
+
 @dataclass(frozen=True)
 class Planner:
     campaign: Campaign
@@ -73,11 +81,7 @@ class Planner:
 
     def cost(self, segment_id: int) -> int:
         """How many translations a judge would rate on a segment that is new to the campaign."""
-        distinct = len(self._alike(segment_id))
-        if self.campaign.is_ranking and distinct == 1:
-            return 0
-        is_in_pairs = self.campaign.is_ranking and self.campaign.systems_per_screen == 2
-        return distinct + distinct % 2 * is_in_pairs
+        return cost_of(self.campaign, len(self._alike(segment_id)))
 
     def _alike(self, segment_id: int) -> dict[Hashable, list[int]]:
         """Group the systems that would look the same to a judge."""

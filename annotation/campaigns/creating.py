@@ -8,6 +8,7 @@ from django.db import transaction
 from annotation.building.blind_reference import Labels, copy_references, reference_systems
 from annotation.building.budgeting import DEFAULT_OVERLAP
 from annotation.building.builder import Builder
+from annotation.building.planning import cost_of
 from annotation.building.sampling import segments_in
 from annotation.campaigns.progress import CONTENTS
 from annotation.campaigns.rounds import open_next_round
@@ -33,14 +34,19 @@ def draft_campaign(
     dataset: Dataset,
     name: str,
     *,
+    systems: Iterable[System] | None = None,
+    reference_as_system: Labels = False,
     preset: str = presets.DEFAULT_PRESET,
     error_tags: bool = False,
     fluency_first: bool = False,
     overlap: float | None = None,
     systems_per_screen: int | None = None,
     **fields: Any,
-) -> tuple[Campaign, list[Criterion]]:
-    """Make a campaign and its rubric without storing them, or refuse settings that do not fit."""
+) -> tuple[Campaign, list[Criterion], list[System]]:
+    """Make a campaign, its rubric and its systems without storing them, or refuse the settings.
+
+    `systems` defaults to all.
+    """
     if not dataset.has_text:
         raise InputError("This dataset came with imported ratings and has no text to rate.")
     rubric = presets.preset_named(preset)
@@ -72,59 +78,64 @@ def draft_campaign(
     if campaign.aim == Campaign.Aim.BEST and not is_ordered:
         raise InputError("Finding the best system needs a score, and this protocol gives none.")
     check_settings(campaign)
-    return campaign, criteria
-
-
-@transaction.atomic
-def define_campaign(
-    dataset: Dataset,
-    name: str,
-    *,
-    systems: Iterable[System] | None = None,
-    reference_as_system: Labels = False,
-    **settings: Any,
-) -> Campaign:
-    """Store the settings and rubric. Judges see nothing until `build_campaign` has run.
-
-    `systems` defaults to all.
-    """
-    campaign, criteria = draft_campaign(dataset, name, **settings)
     if systems is None:
         machines = dataset.systems.exclude(kind=System.Kind.REFERENCE)
         systems = [] if campaign.is_translating else machines
+    entered = _checked_systems(campaign, criteria, systems, reference_as_system)
+    if len(entered) < 2 and (campaign.is_ranking or campaign.aim == Campaign.Aim.BEST):
+        task = "A ranking" if campaign.is_ranking else "Finding the best"
+        raise InputError(f"{task} needs at least two systems.")
+    if not entered and not campaign.is_translating:
+        raise InputError(
+            "Choose at least one system. If there is none, add translations to the dataset."
+        )
+    return campaign, criteria, entered
+
+
+@transaction.atomic
+def define_campaign(dataset: Dataset, name: str, **settings: Any) -> Campaign:
+    """Store the draft of a campaign. Judges see nothing until `build_campaign` has run."""
+    campaign, criteria, systems = draft_campaign(dataset, name, **settings)
     check_and_save(campaign)
     for criterion in criteria:
         criterion.campaign = campaign
     Criterion.objects.bulk_create(criteria)
-    enter_systems(campaign, list(systems), reference_as_system)
-    if campaign.systems.count() < 1 + campaign.is_ranking and not campaign.is_translating:
-        raise InputError(
-            "A ranking needs at least two systems."
-            if campaign.is_ranking
-            else "Choose at least one system. If there is none, add translations to the dataset."
-        )
+    _store_systems(campaign, systems)
     return campaign
 
 
 def enter_systems(campaign: Campaign, systems: Sequence[System], references: Labels) -> None:
-    """Call this in a transaction, because it may refuse after it has written."""
-    if campaign.is_translating and (systems or references):
-        raise InputError("This campaign’s judges write references, so it rates no system.")
-    for system in systems:
-        if system.dataset_id != campaign.dataset_id:
-            raise InputError("Every system must belong to the campaign’s dataset.")
-    systems = [*systems, *reference_systems(campaign.dataset, references)]
-    added = set(systems) - set(campaign.systems.all())
+    earlier = list(campaign.systems.order_by("id"))
+    entered = _checked_systems(campaign, campaign.criteria.all(), [*earlier, *systems], references)
+    added = entered[len(earlier) :]
     campaign.refresh_from_db(fields=["references_were_shown"])
     if campaign.references_were_shown and any(s.kind == System.Kind.REFERENCE for s in added):
         raise InputError(
             "This campaign’s judges have been shown references, so none can be rated blind in it. "
             "Start another campaign on the same segments, with other judges."
         )
-    campaign.systems.add(*systems)
-    if campaign.systems.count() > MOST_SYSTEMS:
+    _store_systems(campaign, added)
+
+
+def _checked_systems(
+    campaign: Campaign, criteria: Iterable[Criterion], systems: Iterable[System], references: Labels
+) -> list[System]:
+    """Give each of the systems once, and then those that stand for the references."""
+    entered = list(dict.fromkeys(systems))
+    if campaign.is_translating and (entered or references):
+        raise InputError("This campaign’s judges write references, so it rates no system.")
+    if any(system.dataset_id != campaign.dataset_id for system in entered):
+        raise InputError("Every system must belong to the campaign’s dataset.")
+    entered += [s for s in reference_systems(campaign.dataset, references) if s not in entered]
+    if len(entered) > MOST_SYSTEMS:
         raise InputError(f"A campaign can have up to {MOST_SYSTEMS} systems.")
-    check_prefilling(campaign)
+    check_prefilling(campaign, criteria, entered)
+    return entered
+
+
+def _store_systems(campaign: Campaign, systems: Sequence[System]) -> None:
+    System.objects.bulk_create(system for system in systems if system.pk is None)
+    campaign.systems.add(*systems)
 
 
 def copy_blind_references(campaign: Campaign) -> None:
@@ -141,7 +152,8 @@ def build_campaign(campaign: Campaign, like: Campaign | None = None) -> None:
         open_next_round(campaign, campaign.systems.values_list("id", flat=True), like)
     _record_sample_size(campaign)
     if not campaign.passages.exists():
-        raise InputError(_why_empty(campaign))
+        check_budget(campaign, campaign.systems.count())
+        raise nothing_to_rate(campaign, campaign.systems.all())
     preparing = Campaign.objects.filter(id=campaign.id, state=Campaign.State.PREPARING)
     preparing.update(state=Campaign.State.OPEN)
     campaign.refresh_from_db()
@@ -173,20 +185,27 @@ def discard(campaign: Campaign) -> None:
             system.delete()
 
 
-def _why_empty(campaign: Campaign) -> str:
-    if campaign.budget is not None and campaign.budget < (
-        least := campaign.systems.count()
-        * max(campaign.judges_per_item, 1 + bool(campaign.overlap))
-    ):
-        return f"A budget of {campaign.budget} is too small: one segment can take {least} ratings."
-    counts = ", ".join(
-        f"{system.name}: {system.translations.count():,}" for system in campaign.systems.all()
-    )
+def check_budget(campaign: Campaign, systems: int) -> None:
+    """Refuse a budget that may not pay for the first piece of work."""
+    piece, segments = "one segment", 1
+    if campaign.samples_documents:
+        piece, segments = "one passage", campaign.passage_length
+    # The overlap begins with the first piece only if it is at least a half.
+    judges = max(campaign.judges_per_item, 1 + (campaign.overlap >= 0.5))
+    least = segments * judges * cost_of(campaign, systems)
+    if campaign.budget is not None and campaign.budget < least:
+        raise InputError(
+            f"A budget of {campaign.budget} is too small: {piece} can take {least} ratings."
+        )
+
+
+def nothing_to_rate(campaign: Campaign, systems: Iterable[System]) -> InputError:
     tagged = f" tagged {campaign.sample_tag}" if campaign.sample_tag else ""
     if campaign.is_translating:
-        return f"There is nothing to translate: the dataset has no segment{tagged}."
+        return InputError(f"There is nothing to translate: the dataset has no segment{tagged}.")
+    counts = ", ".join(f"{each.name}: {each.translations.count():,}" for each in systems if each.pk)
     differing = ", in at least two different ways" if campaign.is_ranking else ""
-    return (
+    return InputError(
         f"There is nothing to rate: no segment{tagged} has been translated by all of the chosen "
-        f"systems{differing}. Segments translated: {counts}."
+        f"systems{differing}." + f" Segments translated: {counts}." * bool(counts)
     )

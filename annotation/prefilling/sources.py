@@ -1,6 +1,6 @@
 """Where prefilled errors can come from: the checks, and the metrics that name errors."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from django.utils.module_loading import import_string
 
 from annotation.formats.found_errors import FoundError
 from annotation.kinds.spans import Spans
-from annotation.models import Campaign
+from annotation.models import Campaign, Criterion
 from annotation.prefilling.checks import errors_by_checks
 from annotation.screens import Texts
 from corpora.models import Dataset, System
@@ -37,11 +37,12 @@ def sources_of(dataset: Dataset) -> dict[str, ErrorSource]:
     }
 
 
-def check_prefilling(campaign: Campaign) -> None:
-    """Call this whenever a campaign gains systems."""
+def check_prefilling(
+    campaign: Campaign, criteria: Iterable[Criterion], systems: Iterable[System]
+) -> None:
     if not campaign.prefills:
         return
-    if not campaign.criteria.filter(kind=Spans.name).exists():
+    if not any(criterion.kind == Spans.name for criterion in criteria):
         raise InputError("Errors can be prefilled only where judges mark them: ESA, cESA or MQM.")
     sources = sources_of(campaign.dataset)
     if campaign.prefill_from not in sources:
@@ -50,9 +51,7 @@ def check_prefilling(campaign: Campaign) -> None:
             f"from: {', '.join(sources)}. Or first import xCOMET’s JSON, or ask a model for MQM."
         )
     source = sources[campaign.prefill_from]
-    if unread := [
-        each.name for each in campaign.systems.order_by("id") if not source.has_read(each)
-    ]:
+    if unread := [each.name for each in systems if not source.has_read(each)]:
         raise InputError(
             f"{source.label} has not read {listed(unread)}, which would look better for having "
             "no errors marked. Score every system first, or prefill from the checks."

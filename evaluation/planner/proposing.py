@@ -9,16 +9,15 @@ from statistics import fmean
 from typing import Any
 
 from annotation.building import sampling
-from annotation.building.budgeting import DEFAULT_OVERLAP
+from annotation.building.planning import cost_of
 from annotation.building.sampling import Pick
-from annotation.campaigns.creating import draft_campaign
-from annotation.campaigns.serializers import SCREEN_FIELDS
+from annotation.campaigns.creating import check_budget, draft_campaign, nothing_to_rate
 from annotation.kinds.registry import main_scores
 from annotation.limits import LARGEST_NUMBER
 from annotation.models import Campaign, Criterion
-from annotation.rubrics import presets
 from annotation.screens import read_texts
 from corpora.models import Dataset, System
+from corpora.models.references import references_in_use
 from evaluation.planner import pilots
 from evaluation.stats.power import detectable
 from ground.errors import InputError
@@ -39,6 +38,7 @@ class Proposal:
     judges: int
     segments: int
     covers_everything: bool
+    left_out: int
     translations_each: int
     hours_each: float
     seconds_per_translation: float
@@ -78,6 +78,12 @@ class Proposal:
             yield f"That is enough to rate every system on all {segments}."
         else:
             yield f"That is enough to rate every system on about {segments}."
+        if self.left_out:
+            yield (
+                f"The dataset’s other {counted(self.left_out, 'segment')} "
+                f"{'is' if self.left_out == 1 else 'are'} left out, for want of a translation or "
+                "of a tag that you chose."
+            )
         if self.overlap:
             yield f"A second judge also rates {self.overlap:.0%} of them, to measure agreement."
         if self.aim == Campaign.Aim.BEST:
@@ -119,64 +125,54 @@ def propose(
     hours: float = USUAL_HOURS,
     pilot: Campaign | None = None,
     budget: int | None = None,
-    aim: str = Campaign.Aim.ORDER,
     overlap: float | None = None,
-    preset: str = presets.DEFAULT_PRESET,
-    systems: Sequence[System] | None = None,
-    reference_as_system: Sequence[str] = (),
+    name: str = "Plan",
     **design: Any,
 ) -> Proposal:
     """`hours` are each judge's, and a `budget` takes their place. The rest is as for a campaign."""
-    checked = {key: design[key] for key in design.keys() & {*SCREEN_FIELDS, "control_share"}}
+    if overlap is None and judges == 1:
+        overlap = 0
     # Any budget serves to find out whether such a campaign could start.
-    _, criteria = draft_campaign(dataset, "Plan", preset=preset, aim=aim, budget=1, **checked)
+    draft, criteria, systems = draft_campaign(dataset, name, budget=1, overlap=overlap, **design)
     criterion = next((each for each in main_scores(criteria) if not each.is_nominal), None)
-    if systems is None:
-        systems = list(dataset.systems.exclude(kind=System.Kind.REFERENCE))
-    ids, blind = [system.id for system in systems], len(set(reference_as_system))
-    if len(ids) + blind < 1 + (aim == Campaign.Aim.BEST):
-        raise InputError("Choose at least one system, or two to find the best.")
-    picks = sampling.translated_by(dataset.id, ids, design.get("sample_tag", ""))
-    if not picks:
-        raise InputError("No segment that you chose has been translated by all of these systems.")
-    whole_documents = bool(design.get("samples_documents"))
-    distinct, characters = _typical_segment(picks, ids)
-    # Where translated neighbours are shown, two systems seldom share a screen.
-    cost = (len(ids) if whole_documents else distinct) + blind
-    per_item = design.get("judges_per_item", 1)
-    judges = judges or max(USUAL_JUDGES, per_item)
-    if overlap is None or per_item > 1:
-        overlap = DEFAULT_OVERLAP if judges > 1 and per_item == 1 else 0
-    if judges < max(per_item, 1 + bool(overlap)):
+    judges = judges or max(USUAL_JUDGES, draft.judges_per_item)
+    if judges < max(draft.judges_per_item, 1 + bool(draft.overlap)):
         raise InputError("There are too few judges to rate each item, or the overlap, that often.")
-    cost *= per_item + overlap
+    picks = _picks_for(draft, systems)
+    costs, characters = _some_segments(draft, picks, systems)
+    if not any(costs):
+        raise nothing_to_rate(draft, systems)
+    cost = fmean(costs) * (draft.judges_per_item + draft.overlap)
 
-    pilot = pilot or pilots.usual_pilot(dataset, preset)
+    pilot = pilot or pilots.usual_pilot(dataset, draft.protocol)
     measured = pilots.measured_seconds(pilot, criteria[0]) if pilot else None
-    seconds = measured or pilots.guessed_seconds(preset, characters)
-    with_checks = seconds * (1 + design.get("control_share", 0) + design.get("repeat_share", 0))
+    seconds = measured or pilots.guessed_seconds(draft.protocol, characters)
+    with_checks = seconds * (1 + draft.control_share + draft.repeat_share)
     budget = budget or min(math.floor(judges * hours * 3600 / with_checks), LARGEST_NUMBER)
-    segments = min(math.floor(budget / cost), design.get("sample_size") or len(picks), len(picks))
-    if not segments:
-        raise InputError("That is too little work to rate every system on even one segment.")
+    draft.budget = budget
+    check_budget(draft, len(systems))
+    segments = min(max(math.floor(budget / cost), 1), draft.sample_size or len(picks), len(picks))
     work_each = min(budget, segments * cost) / judges
 
     spread = pilots.measured_spread(pilot, criterion) if pilot and criterion else None
-    assumed = spread or (criterion and pilots.guessed_spread(criterion, len(ids) + blind))
-    documents = _documents_reached(picks, segments, whole=whole_documents)
+    assumed = spread or (criterion and pilots.guessed_spread(criterion, len(systems)))
+    # A ranking learns nothing from a segment that it does not show.
+    shown = math.ceil(segments * fmean(map(bool, costs)))
+    documents = _documents_reached(picks, shown, whole=draft.samples_documents)
     return Proposal(
-        aim=aim,
+        aim=draft.aim,
         budget=budget,
-        overlap=overlap,
+        overlap=draft.overlap,
         judges=judges,
         segments=segments,
         covers_everything=segments == len(picks),
+        left_out=dataset.segments.count() - len(picks),
         translations_each=round(work_each),
         hours_each=work_each * with_checks / 3600,
         seconds_per_translation=seconds,
         criterion=criterion,
         detectable_difference=(
-            detectable(assumed, segments, documents, len(ids) + blind) if assumed else None
+            detectable(assumed, shown, documents, len(systems)) if assumed else None
         ),
         pilot=pilot,
         is_speed_measured=measured is not None,
@@ -184,13 +180,36 @@ def propose(
     )
 
 
-def _typical_segment(picks: Sequence[Pick], system_ids: Sequence[int]) -> tuple[float, float]:
-    """Gives the mean number of different translations of a segment, and its source's length."""
+def _picks_for(draft: Campaign, systems: Sequence[System]) -> list[Pick]:
+    """A blind reference gets its translations only when the campaign starts."""
+    ids = [system.id for system in systems if not _stands_for(system)]
+    picks = sampling.translated_by(draft.dataset_id, ids, draft.sample_tag)
+    for label in filter(None, map(_stands_for, systems)):
+        references = references_in_use(draft.dataset).filter(label=label)
+        having = set(references.values_list("segment", flat=True))
+        picks = [pick for pick in picks if pick.id in having]
+    return picks
+
+
+def _stands_for(system: System) -> str | None:
+    return system.options.get("reference") if system.kind == System.Kind.REFERENCE else None
+
+
+def _some_segments(
+    draft: Campaign, picks: Sequence[Pick], systems: Sequence[System]
+) -> tuple[list[int], float]:
+    """Gives what each of some segments would cost, and the mean length of their sources."""
     count = min(len(picks), SEGMENTS_LOOKED_AT)
     some = [pick.id for pick in Random(1).sample(sorted(picks), count)]
-    texts = read_texts(some, system_ids)
-    distinct = {(segment, text) for (segment, _), text in texts.translations.items()}
-    return len(distinct) / len(some), fmean(map(len, texts.sources.values()))
+    ids = [system.id for system in systems if not _stands_for(system)]
+    texts = read_texts(some, ids)
+    # Where translated neighbours are shown, two systems seldom share a screen.
+    is_apart = draft.samples_documents and draft.context_size and draft.systems_per_screen == 1
+    costs = []
+    for pick in some:
+        distinct = ids if is_apart else {texts.translations[pick, id_] for id_ in ids}
+        costs.append(cost_of(draft, len(distinct) + len(systems) - len(ids)))
+    return costs, sum(map(len, texts.sources.values())) / max(count, 1)
 
 
 def _documents_reached(picks: Sequence[Pick], segments: int, *, whole: bool) -> int:

@@ -1,5 +1,3 @@
-from contextlib import suppress
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -19,10 +17,12 @@ def plan_campaign(request: HttpRequest, dataset: Dataset) -> HttpResponse:
     form = PlanForm(posted(request), dataset)
     if not form.offered or not dataset.has_text:
         return redirect("campaign-new", dataset.pk)
-    proposal = None
+    proposal = refusal = None
     if not form.is_bound:
-        with suppress(InputError):
+        try:
             proposal = propose(dataset)
+        except InputError as error:
+            refusal = str(error)
     elif form.is_valid():
         with errors_shown_on(form):
             options = form.options()
@@ -31,5 +31,5 @@ def plan_campaign(request: HttpRequest, dataset: Dataset) -> HttpResponse:
                 design = {key: options[key] for key in options.keys() - PLANNING_ONLY}
                 campaign = start_campaign(dataset, **design | proposal.settings)
                 return redirect("campaign", campaign.id)
-    context = {"dataset": dataset, "form": form, "proposal": proposal}
+    context = {"dataset": dataset, "form": form, "proposal": proposal, "refusal": refusal}
     return render(request, "planner/plan.html", context | protocol_cards())

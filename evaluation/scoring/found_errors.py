@@ -24,7 +24,7 @@ def errors_of_metrics(dataset: Dataset) -> dict[str, ErrorSource]:
 
 
 def _has_read(metric: DatasetMetric, system: System) -> bool:
-    return metric.scores.filter(system=system, is_stale=False).exists()
+    return metric.scores.filter(system=system.pk, is_stale=False).exists()
 
 
 def _found(metric: DatasetMetric, segment_ids: Collection[int], _: Texts) -> Found:

@@ -1,4 +1,5 @@
 import math
+from functools import partial
 from random import Random
 from zipfile import ZipFile
 
@@ -9,7 +10,9 @@ from django.urls import reverse
 from playwright.sync_api import expect
 from scipy.stats import ttest_1samp
 
+from annotation.building.budgeting import spent
 from annotation.campaigns.creating import create_campaign
+from annotation.campaigns.progress import CONTENTS
 from annotation.campaigns.rounds import settle
 from annotation.judges.inviting import invite_judge
 from annotation.models import Campaign
@@ -128,8 +131,67 @@ def test_a_judge_is_told_to_wait_for_a_round_and_then_to_stop(live_server, new_p
         ({"preset": "meant", "systems_per_screen": 3}, "one translation at a time"),
         ({"preset": "ranking", "systems_per_screen": 1}, "at least two translations"),
         ({"preset": "translate"}, "where judges write references"),
+        ({"preset": "da", "prefill_from": "checks"}, "only where judges mark them"),
+        ({"preset": "esa", "prefill_from": "xcomet"}, "has found no errors"),
+        ({"preset": "ranking", "error_tags": True}, "a ranking cannot have them"),
+        ({"preset": "mqm", "fluency_first": True}, "no fluency question"),
+        ({"preset": "ranking", "systems": ["Alpha"]}, "at least two systems"),
+        ({"aim": "best", "systems": ["Alpha"]}, "at least two systems"),
+        ({"preset": "ranking", "systems": ["Beta", "Copy"]}, "two different ways"),
+        ({"reference_as_system": ["gold"]}, "no reference"),
+        ({"sample_tag": "news"}, "name:value"),
+        ({"loop": {"rounds": 2}}, "settings of a loop"),
+        ({"budget": 3, "overlap": 1}, "too small"),
     ],
 )
 def test_a_design_that_cannot_start_gets_no_plan(dataset, design, reason):
-    with pytest.raises(InputError, match=reason):
-        propose(dataset, budget=100, **design)
+    design = {"budget": 100, **design}
+    if "systems" in design:
+        design["systems"] = list(dataset.systems.filter(name__in=design["systems"]))
+    for attempt in (propose, partial(create_campaign, name="Study")):
+        with pytest.raises(InputError, match=reason):
+            attempt(dataset, **design)
+
+
+@pytest.fixture
+def patchy(make_dataset):
+    """Beta copies Alpha on every other segment, and a third of the references are missing."""
+    alpha = lines("a", 120)
+    beta = [own if n % 2 else alpha[n] for n, own in enumerate(lines("b", 120))]
+    references = [text if n % 3 else None for n, text in enumerate(lines("r", 120))]
+    documents = [f"d{n // 6}" for n in range(120)]
+    return make_dataset(lines("s", 120), references, {"Alpha": alpha, "Beta": beta}, documents)
+
+
+@pytest.mark.parametrize(
+    "design",
+    [
+        {"preset": "ranking"},
+        {"reference_as_system": ["reference"]},
+        {"samples_documents": True},
+        {"samples_documents": True, "context_size": 0},
+        {"samples_documents": True, "systems_per_screen": 2},
+    ],
+)
+def test_the_plan_counts_the_segments_and_the_work_that_the_campaign_gets(patchy, design):
+    design = {"budget": 1000, "overlap": 0, **design}
+    plan = propose(patchy, judges=1, **design)
+    campaign = create_campaign(patchy, "Study", **design)
+    assert (plan.segments, plan.translations_each) == (
+        CONTENTS.get(campaign).segments,
+        spent(campaign),
+    )
+    is_blind = "reference_as_system" in design
+    assert ("other 40 segments are left out" in plan.paragraphs[0]) == is_blind
+
+
+def test_a_budget_that_is_too_small_for_a_passage_of_a_document_is_called_so(patchy):
+    for attempt in (propose, partial(create_campaign, name="Study")):
+        with pytest.raises(InputError, match="A budget of 4 is too small"):
+            attempt(patchy, budget=4, samples_documents=True)
+
+
+def test_the_page_opens_with_the_reason_why_there_is_no_plan(make_dataset, researcher):
+    dataset = make_dataset(lines("s", 2), (), {"Alpha": ["a", None], "Beta": [None, "b"]})
+    page = researcher.get(reverse("campaign-plan", args=[dataset.id]))
+    assert "no segment has been translated by all" in page.text
