@@ -67,7 +67,9 @@ class Builder:
         """Bring the campaign up to its sample size or budget, or to another's segments."""
         campaign = self.campaign
         if campaign.budget is not None:
-            self._in_batches(self._passages_within(campaign.budget, like), self._add_passages)
+            if new := self._passages_within(campaign.budget, like):
+                sampling.record_pools(campaign, like)
+                self._in_batches(new, self._add_passages)
             return
         picks = sampling.available_picks(campaign, like)
         if campaign.sample_size is not None and not like:

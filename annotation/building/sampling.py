@@ -49,6 +49,15 @@ def eligible_picks(campaign: Campaign, like: Campaign | None = None) -> list[Pic
     return translated_by(campaign.dataset_id, system_ids, campaign.sample_tag)
 
 
+def record_pools(campaign: Campaign, like: Campaign | None) -> None:
+    """Note what the segments that are about to be added stand for, since a dataset can grow."""
+    pools = list(like.pools.order_by("id").values_list("segment_ids", flat=True)) if like else []
+    known = list(campaign.pools.values_list("segment_ids", flat=True))
+    for ids in pools or [sorted(pick.id for pick in eligible_picks(campaign, like))]:
+        if ids not in known:
+            campaign.pools.create(segment_ids=ids)
+
+
 def translated_by(dataset_id: int, system_ids: Iterable[int], tag: str) -> list[Pick]:
     """Find the segments that all these systems have translated, and that have the tag if any."""
     segments = Segment.in_use.filter(dataset_id=dataset_id)

@@ -50,6 +50,8 @@ def start_campaign(
     if like:
         if like.dataset_id != dataset.id:
             raise InputError("The campaign whose segments you want is on another dataset.")
+        if options.get("aim") == Campaign.Aim.BEST:
+            raise InputError("Rounds draw their own segments, and cannot take another campaign’s.")
         options |= {field: getattr(like, field) for field in SAMPLE_FIELDS}
         if like.budget is not None and options.get("budget") is None:
             options["sample_size"] = segments_in(like).count()

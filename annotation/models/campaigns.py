@@ -153,6 +153,17 @@ class Round(models.Model):
         ]
 
 
+class Pool(models.Model):
+    """A campaign with a budget drew segments from these, with equal chances.
+
+    It gains another if it draws again after the dataset or its own systems have changed.
+    """
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="pools")
+    segment_ids = models.JSONField()
+    """They are in ascending order. Some may since have been set aside or deleted."""
+
+
 class Passage(models.Model):
     """A passage is a run of segments that one judge takes whole, for every system."""
 

@@ -5,11 +5,11 @@ import threading
 from abc import ABC, abstractmethod
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Collection, Hashable, Mapping
+from functools import reduce
 from typing import Any, TypeVar
 
 import numpy as np
 
-from annotation.building.sampling import eligible_picks
 from annotation.campaigns.progress import CONTENTS
 from annotation.changes import ratings_version
 from annotation.models import Campaign, Criterion
@@ -20,7 +20,7 @@ from corpora.models import Dataset, System
 from evaluation.frames.answer_columns import ANSWERS, seconds_to_catch_up
 from evaluation.frames.layout import LAYOUT, size_of
 from evaluation.frames.packed_scores import SCORES
-from evaluation.frames.predictors import scorers_of, scores_at, seconds_to_compare
+from evaluation.frames.predictors import centred_in_pools, scorers_of, scores_at, seconds_to_compare
 from evaluation.frames.ratings import Ratings, in_fixed_order, ratings_of
 from evaluation.frames.scores import dataset_metrics, packed_scores
 from evaluation.frames.slices import Slices, chosen_judges, judge_groups, slices_of
@@ -69,24 +69,27 @@ class DatasetFrame(Frame):
         self.scores = {metric.key: packed_scores(metric) for metric in self.metrics}
 
     def predictors(self, campaign: Campaign, system_ids: list[int], rated: Ints) -> Predictors:
-        """They cover the segments that the campaign could sample, and any others that it rated."""
-        key = campaign.id, campaign.sample_tag, *system_ids
-        eligible = self.remember(
-            ("eligible", *key),
-            lambda: np.array([pick.id for pick in eligible_picks(campaign)], np.int64),
-        )
-        others = np.setdiff1d(rated, eligible)
+        """They cover the segments that the campaign drew from, and any others that it rated."""
+        stored = campaign.pools.order_by("id")
+        key = tuple(stored.values_list("id", flat=True))
+
+        def in_use() -> list[Ints]:
+            rows = stored.filter(id__in=key).values_list("segment_ids", flat=True)
+            return [np.intersect1d(np.array(ids, np.int64), self.layout.ids) for ids in rows]
+
+        pools = self.remember(("pools", key), in_use)
+        others = reduce(np.setdiff1d, pools, np.unique(rated))
 
         def read() -> Predictors:
             scorers = self.remember(
                 "scorers", lambda: scorers_of(campaign.dataset, self.metrics, self.scores)
             )
-            segments = np.union1d(eligible, others)
-            values = scores_at(scorers, system_ids, segments)
+            segments = reduce(np.union1d, pools, others)
+            values = centred_in_pools(scores_at(scorers, system_ids, segments), segments, pools)
             return Predictors(segments, self.layout.clusters_of(segments), values, list(scorers))
 
         # Each new rating could add to the others, and every copy is as large as the dataset.
-        return read() if len(others) else self.remember(("predictors", *key), read)
+        return read() if len(others) else self.remember(("predictors", key, *system_ids), read)
 
 
 class StudyFrame(Frame, ABC):

@@ -67,6 +67,22 @@ def scores_at(scorers: Scorers, system_ids: Sequence[int], segments: Ints) -> Fl
     return np.array(columns).T
 
 
+def centred_in_pools(values: Floats, segments: Ints, pools: Sequence[Ints]) -> Floats:
+    """Segments had equal chances only with those that were in the same pools.
+
+    So each such group is centred on its own means. Otherwise a metric's liking for a system on
+    text that came late, and was hardly sampled, would pass for the luck of the draw.
+    """
+    if len(pools) < 2:
+        return values
+    membership = np.column_stack([np.isin(segments, pool) for pool in pools])
+    for pattern in np.unique(membership, axis=0):
+        rows = (membership == pattern).all(axis=1)
+        known = np.maximum((~np.isnan(values[rows])).sum(axis=0), 1)
+        values[rows] -= np.nansum(values[rows], axis=0) / known
+    return values
+
+
 def _read_likeness(dataset: Dataset) -> Likeness:
     originals = list(original_systems(dataset).values_list("id", flat=True))
     systems = list(scored_systems(dataset).values_list("id", flat=True))
