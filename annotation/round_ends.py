@@ -58,7 +58,17 @@ def ask_for_next_round(campaign: Campaign) -> Job | None:
     if campaign.state != Campaign.State.OPEN or not is_nearly_done(campaign):
         return None
     asked = jobs_about(campaign).filter(kind=NEXT_ROUND, state__in=Job.ACTIVE).first()
+    return asked or _queue_next_round(campaign)
+
+
+def reconsider(campaign: Campaign) -> None:
+    """Have a settled question looked at again, because other ratings now count."""
+    if Campaign.objects.filter(id=campaign.id, settled_at__isnull=False).exists():
+        _queue_next_round(campaign)
+
+
+def _queue_next_round(campaign: Campaign) -> Job:
     title, params = f"Planning the next round of {campaign.name}", {"campaign": campaign.id}
-    return asked or enqueue(
+    return enqueue(
         NEXT_ROUND, campaign.project, title=title, about=campaign, params=params, once=True
     )

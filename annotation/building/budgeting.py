@@ -3,6 +3,7 @@
 The cost is in translations that judges rate. Controls, repeats and practice are not counted.
 """
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
@@ -10,6 +11,7 @@ from itertools import groupby
 from django.db.models import Count, Exists, OuterRef, Q
 
 from annotation.building import sampling
+from annotation.building.planning import cost_of
 from annotation.building.sampling import Pick
 from annotation.building.spreading import spread_order, within_budget
 from annotation.changes import campaign_changed
@@ -39,6 +41,16 @@ def spent(campaign: Campaign, in_round: int | None = None) -> int:
         translations_on(layout) * max(seats.get(passage_id, 0), given.get(item_id, 0))
         for item_id, passage_id, layout in items.values_list("id", "passage", "layout").iterator()
     )
+
+
+def left_to_spend(campaign: Campaign, systems: int) -> int:
+    """What is left of the budget, up to the most that the remaining segments could cost."""
+    segments = len(sampling.available_picks(campaign))
+    if campaign.sample_size is not None:
+        segments = min(segments, campaign.sample_size - sampling.segments_in(campaign).count())
+    judges = max(campaign.judges_per_item, 1 + campaign.overlap)
+    most = math.ceil(segments * cost_of(campaign, systems) * judges)
+    return max(min((campaign.budget or 0) - spent(campaign), most), 0)
 
 
 def share_of(sizes: Sequence[int], share: float) -> Iterator[int]:

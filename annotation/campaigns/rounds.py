@@ -5,7 +5,7 @@ from collections.abc import Collection
 from django.db import transaction
 from django.utils import timezone
 
-from annotation.building.budgeting import spent
+from annotation.building.budgeting import left_to_spend
 from annotation.building.builder import Builder
 from annotation.building.spreading import round_budget
 from annotation.changes import campaign_changed
@@ -33,7 +33,7 @@ def open_next_round(
         if not system_ids or len(systems) != len(set(system_ids)):
             raise InputError("A round needs some of the campaign’s own systems.")
         done = latest.number if latest else 0
-        allowance = round_budget(max(campaign.budget - spent(campaign), 0), len(systems), done)
+        allowance = round_budget(left_to_spend(campaign, len(systems)), len(systems), done)
         with transaction.atomic():
             latest = campaign.rounds.create(number=done + 1, allowance=allowance)
             latest.systems.set(systems)
@@ -58,7 +58,7 @@ def settle(campaign: Campaign) -> None:
 
 
 def reopen(campaign: Campaign) -> None:
-    """Let rounds go on, because the campaign has gained a system or a larger budget."""
+    """Let rounds go on, because there is a new system or more budget, or the verdict has gone."""
     campaign.settled_at = None
     campaign.save(update_fields=["settled_at"])
     campaign.rounds.update(is_last=False)

@@ -12,6 +12,7 @@ from annotation.corrections import items
 from annotation.corrections.items import Screen, Values
 from annotation.drafts import follow_drafts
 from annotation.models import Campaign, Item, Passage
+from annotation.round_ends import reconsider
 from annotation.seats import lock_work, recount_seats
 from corpora.changes import dataset_changed
 from corpora.corrections import (
@@ -96,6 +97,7 @@ def announce(campaign: Campaign, passage_ids: Sequence[int]) -> None:
     Passage.objects.filter(id__in=passage_ids).update(last_correction=latest)
     Campaign.objects.filter(id=campaign.id).update(last_correction=latest)
     campaign_changed(campaign)
+    reconsider(campaign)
 
 
 def require_confirmation(ratings: int, confirmed: int) -> None:

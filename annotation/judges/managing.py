@@ -6,6 +6,7 @@ from django.db.models import Q
 from annotation.drafts import follow_drafts, segments_answered_by
 from annotation.judges.inviting import checked_label
 from annotation.models import Judge
+from annotation.round_ends import reconsider
 from annotation.seats import lock_work, recount_seats, release_seats
 from annotation.varieties import VARIETY
 
@@ -41,6 +42,7 @@ def set_excluded(judge: Judge, is_excluded: bool, reason: str = "") -> None:
     judge.save(update_fields=["is_excluded", "exclusion_reason"])
     recount_seats(judge.campaign, list(judge.assignments.values_list("passage", flat=True)))
     follow_drafts(judge.campaign, segments_answered_by(judge))
+    reconsider(judge.campaign)
 
 
 def passages_to_offer(judge: Judge) -> int:

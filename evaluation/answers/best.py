@@ -24,6 +24,7 @@ def best(selection: StudySelection) -> Iterator[Answer]:
             sentence = joined(
                 verdict(selection, criterion),
                 _allowing_for_rounds(selection, criterion),
+                _without_assistance(selection, criterion),
                 order_note(selection, criterion),
                 _whether_to_stop(selection, criterion),
             )
@@ -45,15 +46,17 @@ def verdict(selection: StudySelection, criterion: Criterion) -> str:
         others = "every other system" + " that has been rated" * (len(found.order) < len(names))
         return f"On {label}, {names[leader]} is significantly better than {others}. It has {mean}."
     if all(pair.winner is None for pair in found.comparisons):
+        basis = " in their assisted means" * bool(selection.assisted_in_tests(criterion))
         return joined(
-            f"On {label}, no two systems differ significantly, so none can be called the best.",
+            f"On {label}, no two systems differ significantly{basis}, so none can be called the "
+            "best.",
             _few_documents(selection, criterion) or _more_ratings(own, names),
         )
     return joined(
         f"On {label}, there is no single winner.",
         *_about_leader(names[leader], mean, own, names),
         f"It is significantly better than {named(beaten)}." if beaten else "",
-        _ruled_out_by_others(found, names),
+        _ruled_out_by_others(found, own, names),
         _more_ratings(own, names),
     )
 
@@ -69,9 +72,9 @@ def _about_leader(leader: str, mean: str, own: list[Comparison], names: list[str
         yield f"There are too few ratings to compare it with {named(untested)}."
 
 
-def _ruled_out_by_others(found: Standings, names: list[str]) -> str:
+def _ruled_out_by_others(found: Standings, own: list[Comparison], names: list[str]) -> str:
     """A system with few ratings can lose to another, and yet not to the leader."""
-    close = [p.second for p in found.comparisons if p.first == found.order[0] and p.winner is None]
+    close = [pair.second for pair in own if pair.winner is None]
     beaten = [names[system] for system in close if found.rank_range(system)[0] > 1]
     if not beaten:
         return ""
@@ -94,10 +97,24 @@ def _allowing_for_rounds(selection: StudySelection, criterion: Criterion) -> str
     return f"{UNEVEN}: the order and the tests allow for that, and the means do not."
 
 
+def _without_assistance(selection: StudySelection, criterion: Criterion) -> str:
+    """A reader would otherwise meet two verdicts on the same ratings, with no reason for it."""
+    if len(selection.frame.campaigns) == 1:
+        return ""
+    parts = selection.in_parts(criterion)
+    names = [f"“{part.frame.campaign}”" for part, own in parts if part.assisted_in_tests(own)]
+    if not names:
+        return ""
+    return (
+        "This rests on the ratings alone, since a study has no assisted means. The results of "
+        f"{named(names, 'other campaign')} use them, and may be more precise."
+    )
+
+
 def _whether_to_stop(selection: StudySelection, criterion: Criterion) -> str:
     """Rounds follow one criterion of one campaign, as the default options show it."""
     campaign, *others = selection.frame.campaigns
-    is_deciding = selection.is_sequential and criterion == selection.deciding_criterion
+    is_deciding = selection.is_sequential(criterion) and criterion == selection.deciding_criterion
     if others or not is_deciding or selection.common_options != Options():
         return ""
     if selection.is_settled:

@@ -141,9 +141,15 @@ class StudySelection(ABC):
             return "assisted_mean"
         return "z" if self.options.basis == "z" else "mean"
 
-    @property
-    def is_sequential(self) -> bool:
-        return any(campaign.aim == Campaign.Aim.BEST for campaign in self.frame.campaigns)
+    def campaigns_that_rated(self, criterion: Criterion) -> list[Campaign]:
+        def find() -> list[Campaign]:
+            places = np.unique(self.frame.campaigns_of(self.frame.ratings[criterion.id].segment))
+            return [self.frame.campaigns[place] for place in places]
+
+        return self.frame.remember(("campaigns", criterion.id), find)
+
+    def is_sequential(self, criterion: Criterion) -> bool:
+        return any(each.aim == Campaign.Aim.BEST for each in self.campaigns_that_rated(criterion))
 
     def is_uneven(self, criterion: Criterion) -> bool:
         """Whether some systems were rated on other segments than the rest."""
@@ -152,7 +158,7 @@ class StudySelection(ABC):
 
     def has_sat_out(self, criterion: Criterion) -> bool:
         """Whether rounds have left systems with different segments, so that plain means mislead."""
-        return self.is_sequential and self.is_uneven(criterion)
+        return self.is_sequential(criterion) and self.is_uneven(criterion)
 
     def comparable_means(self, criterion: Criterion) -> dict[int, float]:
         """Metrics are set against these, so no automatic score has a part in them."""
@@ -183,7 +189,7 @@ class StudySelection(ABC):
                 test=self.options.test,
                 correction=self.options.correction,
                 assisted=self.assisted_in_tests(criterion),
-                is_sequential=self.is_sequential,
+                is_sequential=self.is_sequential(criterion),
             ),
         )
 

@@ -51,7 +51,7 @@ def assistance_sentences(selection: StudySelection) -> list[str]:
         sentences.append(
             "A study has no assisted means, so its ranks, tests and verdicts use the ratings alone."
         )
-    if selection.is_sequential:
+    if any(map(selection.is_sequential, selection.ordered)):
         sentences.append(
             "Which systems were rated depended on earlier ratings, so the tests are sequential "
             "(Lai, 1976): their p-values hold however often the results were looked at."
@@ -65,6 +65,6 @@ def _method(labels: list[str]) -> str:
         "each rating's own document, and "
     )
     return (
-        f"An assisted mean estimates the mean over the whole dataset. It {corrected or ''}"
-        "allows for the segments on which a system was not rated."
+        "An assisted mean estimates the mean over all the segments from which the sample was "
+        f"drawn. It {corrected or ''}allows for the segments on which a system was not rated."
     )

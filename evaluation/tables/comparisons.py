@@ -76,7 +76,7 @@ def comparisons(selection: StudySelection) -> Table:
         f"{interval_sentence(selection.options)} They are not corrected for many comparisons.",
         "“More ratings” estimates how many, on new documents, would give the t test an 80% chance "
         "of separating the two, if the difference seen so far is the true one."
-        * (not selection.is_sequential),
+        * (not all(map(selection.is_sequential, selection.ordered))),
     )
 
 

@@ -8,7 +8,7 @@ from annotation.building.budgeting import spent
 from annotation.campaigns.changing import change_settings
 from annotation.campaigns.creating import create_campaign
 from annotation.campaigns.deleting import delete_campaign
-from annotation.campaigns.growing import add_systems, clone_campaign, spend_budget
+from annotation.campaigns.growing import add_systems, clone_campaign, spend_budget, start_campaign
 from annotation.campaigns.progress import progress_of
 from annotation.campaigns.rounds import open_next_round, settle
 from annotation.corrections.texts import correct
@@ -252,3 +252,9 @@ def test_an_overlap_that_is_lowered_after_the_last_round_goes_to_another(dataset
     change_settings(campaign, overlap=0)
     fifty(judge)
     assert 114 < translations_rated(campaign) <= 120
+
+
+def test_rounds_cannot_take_the_segments_of_another_campaign(dataset):
+    other = create(dataset, sample_size=20)
+    with pytest.raises(InputError, match="draw their own segments"):
+        start_campaign(dataset, "Best", like=other, budget=100, aim="best")

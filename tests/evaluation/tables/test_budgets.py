@@ -1,5 +1,6 @@
 """Results of campaigns with a budget: assisted means, and rounds that seek the best system."""
 
+from functools import partial
 from random import Random
 from statistics import fmean
 
@@ -7,18 +8,23 @@ import pytest
 from django.urls import reverse
 
 from annotation.building.budgeting import spent
+from annotation.campaigns.changing import change_settings
 from annotation.campaigns.creating import create_campaign
+from annotation.campaigns.growing import add_systems, clone_campaign, spend_budget, start_campaign
 from annotation.campaigns.rounds import open_next_round
+from annotation.corrections.texts import correct
 from annotation.judges.inviting import invite_judge
+from annotation.judges.managing import set_excluded
 from annotation.round_ends import ask_for_next_round
 from annotation.workspace.scripted import rate_all
 from corpora.changes import dataset_changed
+from corpora.corrections import About, Change
 from corpora.models import Reference
 from evaluation.audit.decisions import decide
 from evaluation.exports.registry import build_table
 from evaluation.frames.studies import study_of
 from evaluation.report.methods import methods
-from tests.support.campaigns import lines
+from tests.support.campaigns import add_system, lines
 from tests.support.results import by, rated, rows
 
 COUNT = 400
@@ -111,14 +117,14 @@ def test_a_campaign_without_a_budget_says_why_it_has_no_assisted_mean(dataset, t
     assert "assisted" not in best(campaign)
 
 
+def true_score(truth, item):
+    return {"score": truth[item.candidates.get().system.name][item.segment.position - 1]}
+
+
 def run_rounds(dataset, truth, run_jobs, budget):
     campaign = create_campaign(dataset, "Best", preset="da", budget=budget, aim="best", overlap=0)
     judge = invite_judge(campaign)
-
-    def answer(item):
-        return {"score": truth[item.candidates.get().system.name][item.segment.position - 1]}
-
-    while rate_all(judge, answer):
+    while rate_all(judge, partial(true_score, truth)):
         ask_for_next_round(campaign)
         run_jobs()
         campaign.refresh_from_db()
@@ -245,3 +251,119 @@ def test_the_methods_say_what_the_rounds_and_the_overlap_really_were(dataset, tr
     assert "(20%) was offered to a second judge, but none was rated twice" in methods_of(alone)
     rate_all(invite_judge(alone), lambda item: {"score": 50})
     assert "agreement comes from the 5 segments that two judges rated" in methods_of(alone)
+
+
+def assisted_means(campaign):
+    return {
+        name: row.get("assisted_mean") for name, row in by("system", campaign, "scores").items()
+    }
+
+
+@pytest.fixture
+def half_translated(make_dataset):
+    systems = {"Alpha": lines("a", COUNT), "Beta": lines("b", COUNT // 2)}
+    return make_dataset(lines("s", COUNT), (), systems)
+
+
+def finish_beta(dataset):
+    beta, texts = dataset.systems.get(name="Beta"), lines("b", COUNT)
+    for segment in dataset.segments.filter(position__gt=COUNT // 2):
+        beta.translations.create(segment=segment, text=texts[segment.position - 1])
+    dataset_changed(dataset)
+
+
+def flattering_the_second_half(truth):
+    beta = [x + 30 * (n >= COUNT // 2) for n, x in enumerate(truth["Beta"])]
+    return {"Alpha": truth["Alpha"], "Beta": beta}
+
+
+@pytest.mark.parametrize("budget", [160, 170, 320])
+def test_a_metric_gains_no_say_on_text_that_came_after_the_sample_was_drawn(
+    half_translated, truth, cli, tmp_path, budget
+):
+    campaign = sampled(half_translated, truth, budget=160, overlap=0)
+    finish_beta(half_translated)
+    import_scores(cli, tmp_path, half_translated, flattering_the_second_half(truth))
+    change_settings(campaign, budget=budget)
+    spend_budget(campaign)
+    rate_all(invite_judge(campaign), partial(true_score, truth))
+    for name, row in by("system", campaign, "scores").items():
+        assert row["assisted_ci_low"] < fmean(truth[name]) < row["assisted_ci_high"]
+        assert row["assisted_ci_high"] - row["assisted_ci_low"] < row["ci_high"] - row["ci_low"]
+
+
+def test_borrowed_segments_stand_only_for_what_they_were_drawn_from(
+    half_translated, truth, cli, tmp_path
+):
+    whole = create_campaign(half_translated, "Whole", preset="da")
+    drawn = sampled(half_translated, truth, budget=160, overlap=0)
+    finish_beta(half_translated)
+    import_scores(cli, tmp_path, half_translated, flattering_the_second_half(truth))
+    like = start_campaign(half_translated, "Like", like=whole, preset="da", budget=160, overlap=0)
+    for campaign in (like, clone_campaign(drawn, "Clone")):
+        rate_all(invite_judge(campaign), partial(true_score, truth))
+        assert assisted_means(campaign) == pytest.approx(assisted_means(drawn))
+        assert assisted_means(campaign)["Beta"] == pytest.approx(fmean(truth["Beta"][:200]), abs=1)
+
+
+def test_an_unfinished_system_that_is_added_moves_no_other_mean(dataset, truth, cli, tmp_path):
+    truth["Alpha"] = [x - 30 * (n >= COUNT // 2) for n, x in enumerate(truth["Alpha"])]
+    campaign = sampled(dataset, truth, budget=200, overlap=0)
+    import_scores(cli, tmp_path, dataset, truth)
+    before = assisted_means(campaign)
+    add_systems(campaign, [add_system(dataset, "Late", lines("l", COUNT // 2))], budget=300)
+    assert assisted_means(campaign) == pytest.approx(before | {"Late": None})
+
+
+def test_rounds_drop_systems_even_if_the_budget_would_pay_for_everything(dataset, truth, run_jobs):
+    campaign = run_rounds(dataset, truth, run_jobs, 10_000)
+    assert campaign.settled_at and spent(campaign) < 800
+    assert by("system", campaign, "scores")["Delta"]["n"] < COUNT / 4
+
+
+def test_rounds_reach_every_segment_if_the_budget_allows_and_the_race_is_close(
+    make_dataset, truth, run_jobs
+):
+    dataset = make_dataset(lines("s", 61), (), {"Alpha": lines("a", 61), "Beta": lines("b", 61)})
+    truth["Beta"] = truth["Alpha"][60::-1]
+    campaign = run_rounds(dataset, truth, run_jobs, 10_000)
+    assert (spent(campaign), campaign.rounds.count()) == (122, 6)
+
+
+@pytest.mark.parametrize("change", ["exclusion", "correction"])
+def test_rounds_go_on_if_the_ratings_that_settled_them_stop_counting(
+    dataset, truth, run_jobs, change
+):
+    campaign = run_rounds(dataset, truth, run_jobs, 1000)
+    set_excluded(invite_judge(campaign), True)
+    run_jobs()
+    campaign.refresh_from_db()
+    assert campaign.settled_at
+    if change == "exclusion":
+        set_excluded(campaign.judges.earliest("id"), True)
+    else:
+        segments = set(campaign.items.values_list("segment", flat=True))
+        correct(dataset, [Change(each, About.SOURCE, "New.") for each in segments], by="me")
+    run_jobs()
+    campaign.refresh_from_db()
+    assert not campaign.settled_at
+    judge = invite_judge(campaign) if change == "exclusion" else campaign.judges.earliest("id")
+    assert rate_all(judge, partial(true_score, truth), limit=1)
+
+
+def test_a_study_says_that_its_verdict_does_not_use_the_assisted_means(
+    dataset, truth, cli, tmp_path
+):
+    campaign = sampled(dataset, truth, budget=160, overlap=0)
+    import_scores(cli, tmp_path, dataset, truth)
+    assert "better than every other system. It has an assisted mean" in best(campaign)
+    plain = best(study_of([campaign, create_campaign(dataset, "Next", preset="da")]))
+    assert "no single winner" in plain and "The results of “Round” use them" in plain
+    rounds = create_campaign(dataset, "Errors", preset="mqm", budget=100, aim="best")
+    assert best(study_of([campaign, rounds])) == plain
+
+
+def test_a_verdict_without_a_winner_says_that_it_uses_the_assisted_means(dataset):
+    random = Random(1)
+    campaign = rated(dataset, lambda *_: {"score": random.randint(0, 100)}, budget=100, overlap=0)
+    assert "no two systems differ significantly in their assisted means" in best(campaign)
