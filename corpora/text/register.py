@@ -1,7 +1,6 @@
 """Tell literary from spoken Burmese by how its sentences end."""
 
 import re
-from collections.abc import Iterable
 from typing import Literal
 
 from corpora.text.cleaning import clean_burmese
@@ -31,7 +30,3 @@ def register_of(text: str) -> Register:
             if ending.endswith(_SPOKEN):
                 return "spoken"
     return "unknown"
-
-
-def registers_after_cleaning(texts: Iterable[str]) -> dict[str, Register]:
-    return {text: register_of(clean_burmese(text)) for text in texts}

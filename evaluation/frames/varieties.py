@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -10,16 +11,15 @@ from corpora.formats.headers import normalise_header
 from corpora.models import Dataset, System
 from corpora.models.references import references_in_use
 from corpora.text.languages import is_burmese
-from corpora.text.register import Register, registers_after_cleaning
+from corpora.text.register import register_of
 from evaluation.frames.comparing import Comparer, formula_of, shared_segments
 from evaluation.frames.layout import LAYOUT
 from evaluation.frames.packed_scores import PackedScores
-from evaluation.frames.segment_texts import VARIETY, SegmentTexts, load_segments, scored_systems
+from evaluation.frames.segment_texts import VARIETY, load_segments, scored_systems
 from evaluation.frames.snapshot import Snapshot
 from evaluation.metrics.lexical import LexicalTerms
 from evaluation.models import DatasetMetric
 from evaluation.stats.arrays import Ints
-from ground.cores import spread
 from ground.tables import Cell
 
 REGISTERS = ("literary", "spoken")
@@ -113,21 +113,6 @@ def matched_scores(
             yield row
 
 
-def _with_registers(
-    dataset: Dataset, has_registers: bool
-) -> Iterator[tuple[SegmentTexts, dict[str, Register]]]:
-    def outputs(segments: list[SegmentTexts]) -> set[str]:
-        return {text for each in segments if has_registers for text in each.translations.values()}
-
-    ids = batches_of_ids(dataset)
-    batches = map(load_segments, ids)
-    for segments, registers in spread(
-        registers_after_cleaning, batches, len(ids), argument=outputs
-    ):
-        for segment in segments:
-            yield segment, registers
-
-
 def variety_control(
     snapshot: Snapshot, systems: Sequence[System], segment_ids: Collection[int] | None
 ) -> Iterator[Record]:
@@ -142,7 +127,7 @@ def variety_control(
     asked = {system.id: asked_of(system, varieties) for system in systems}
     buckets = buckets_of(dataset, segment_ids)
     tallies: dict[tuple[str, int], Counter[str]] = defaultdict(Counter)
-    for segment, registers in _with_registers(dataset, has_registers):
+    for segment in chain.from_iterable(map(load_segments, batches_of_ids(dataset))):
         own_buckets = [name for name, members in buckets.items() if segment.id in members]
         for system_id, text in segment.translations.items():
             if system_id not in asked or not own_buckets:
@@ -151,7 +136,7 @@ def variety_control(
             if listed and (used := terms.varieties_used(segment.source, text)):
                 marks += ["with_term", *(["right_term"] if asked[system_id] in used else [])]
             if has_registers:
-                marks.append(registers[text])
+                marks.append(register_of(text))
             for bucket in own_buckets:
                 tallies[bucket, system_id].update(marks)
 
