@@ -1,13 +1,14 @@
 """Hand out a campaign that looks for the best system in rounds, each with fewer systems."""
 
+import math
 from collections.abc import Collection
 
 from django.db import transaction
 from django.utils import timezone
 
-from annotation.building.budgeting import left_to_spend
+from annotation.building.budgeting import left_to_spend, spent
 from annotation.building.builder import Builder
-from annotation.building.spreading import round_budget
+from annotation.building.spreading import ROUNDS, round_budget
 from annotation.changes import campaign_changed
 from annotation.models import Campaign, Round
 from annotation.round_ends import latest_round
@@ -33,7 +34,7 @@ def open_next_round(
         if not system_ids or len(systems) != len(set(system_ids)):
             raise InputError("A round needs some of the campaign’s own systems.")
         done = latest.number if latest else 0
-        allowance = round_budget(left_to_spend(campaign, len(systems)), len(systems), done)
+        allowance = _allowance(campaign, len(systems), done)
         with transaction.atomic():
             latest = campaign.rounds.create(number=done + 1, allowance=allowance)
             latest.systems.set(systems)
@@ -47,6 +48,12 @@ def open_next_round(
         latest.delete()
         campaign.rounds.filter(number=latest.number - 1).update(is_last=True)
     return None
+
+
+def _allowance(campaign: Campaign, systems: int, done: int) -> int:
+    used, left = spent(campaign), left_to_spend(campaign, systems)
+    # Where the budget has been raised, the rounds so far count only for their share of it.
+    return round_budget(left, systems, min(done, math.ceil(ROUNDS * used / (used + left or 1))))
 
 
 @transaction.atomic

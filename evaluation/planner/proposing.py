@@ -78,14 +78,13 @@ class Proposal:
             yield f"That is enough to rate every system on all {segments}."
         else:
             yield f"That is enough to rate every system on about {segments}."
-        if self.left_out:
-            yield (
-                f"The dataset’s other {counted(self.left_out, 'segment')} "
-                f"{'is' if self.left_out == 1 else 'are'} left out, for want of a translation or "
-                "of a tag that you chose."
-            )
         if self.overlap:
             yield f"A second judge also rates {self.overlap:.0%} of them, to measure agreement."
+        if self.left_out:
+            yield (
+                f"The dataset has {counted(self.left_out, 'segment')} that cannot be used, for "
+                "want of a translation or of a tag that you chose."
+            )
         if self.aim == Campaign.Aim.BEST:
             yield (
                 "Work goes in rounds. The systems that are furthest behind drop out, which leaves "

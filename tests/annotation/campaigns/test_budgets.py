@@ -258,3 +258,12 @@ def test_rounds_cannot_take_the_segments_of_another_campaign(dataset):
     other = create(dataset, sample_size=20)
     with pytest.raises(InputError, match="draw their own segments"):
         start_campaign(dataset, "Best", like=other, budget=100, aim="best")
+
+
+def test_a_budget_that_is_raised_after_the_last_round_is_spent_in_rounds_too(dataset):
+    campaign = create(dataset, budget=100, aim="best", overlap=0, systems=dataset.systems.all()[:2])
+    both = campaign.systems.values_list("id", flat=True)
+    while open_next_round(campaign, both):
+        pass
+    change_settings(campaign, budget=200)
+    assert open_next_round(campaign, both).allowance == 100 // 3

@@ -182,7 +182,7 @@ def test_the_plan_counts_the_segments_and_the_work_that_the_campaign_gets(patchy
         spent(campaign),
     )
     is_blind = "reference_as_system" in design
-    assert ("other 40 segments are left out" in plan.paragraphs[0]) == is_blind
+    assert ("40 segments that cannot be used" in plan.paragraphs[0]) == is_blind
 
 
 def test_a_budget_that_is_too_small_for_a_passage_of_a_document_is_called_so(patchy):
