@@ -70,6 +70,11 @@ def release_seats(judge: Judge, *, finished_too: bool = False) -> int:
     return _release(judge, held if finished_too else held.filter(finished_at=None))
 
 
+def release_passages(judge_id: int, passage_ids: Collection[int]) -> None:
+    judge = Judge.objects.get(pk=judge_id)
+    _release(judge, judge.assignments.filter(passage__in=passage_ids, finished_at=None))
+
+
 def release_reserves(judge: Judge, passage_ids: Collection[int] | None = None) -> None:
     """Offer to others what the judge has fetched ahead and not begun: all of it, or some."""
     held = judge.assignments.filter(finished_at=None, is_reserve=True)

@@ -69,6 +69,8 @@ class Campaign(models.Model):
     """A batch of new items checks this count, to see if another was written in the meantime."""
     last_correction = models.BigIntegerField(default=0)
     """This is the id of the dataset's latest correction that changed any of the items."""
+    restored_at = models.BigIntegerField(default=0)
+    """It was last restored from a backup at this time, in milliseconds since 1970."""
     instructions = models.TextField(blank=True)
     consent_text = models.TextField(blank=True)
     content_warning = models.TextField(blank=True)

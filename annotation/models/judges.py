@@ -1,8 +1,14 @@
+import secrets
+
 from django.db import models
 from django.utils import timezone
 
 from annotation.models.campaigns import Campaign
 from ground.accounts.models import User
+
+
+def new_secret() -> str:
+    return secrets.token_hex(16)
 
 
 class Judge(models.Model):
@@ -24,6 +30,8 @@ class Judge(models.Model):
     pseudonym = models.CharField(max_length=20)
     token = models.CharField(max_length=64, null=True, unique=True)
     """This is the secret in their link. Revoked and imported judges have none."""
+    secret = models.CharField(max_length=32, default=new_secret)
+    """Their `workspace.tickets` are made from this. It never changes, and nobody is shown it."""
     user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="judges")
     """This is set when a researcher rates their own campaign."""
     enrolled_by_open_link = models.BooleanField(default=False)

@@ -10,7 +10,7 @@ class SheetEntry(models.Model):
     judge = models.ForeignKey(Judge, models.CASCADE, related_name="sheet_entries", db_index=False)
     item = models.ForeignKey(Item, models.CASCADE, related_name="sheet_entries")
     code = models.CharField(max_length=20, unique=True)
-    """Its rows carry this random code, so that nobody can make a row for another judge."""
+    """Its rows carry this code, which nobody can work out for another judge."""
     rubric = models.CharField(max_length=8)
     consent_stamp = models.CharField(max_length=8, blank=True)
     judgement_key = models.UUIDField(null=True)

@@ -3,16 +3,30 @@
 Each header ends with a tag in brackets, so a column is found in any language and in any place.
 """
 
+from uuid import UUID
+
 from annotation.kinds.registry import scales_of
-from annotation.models import Campaign, SheetEntry
+from annotation.models import Campaign, Judge, SheetEntry
+from annotation.workspace.tickets import ticket_for
 
 CODE, SOURCE, TRANSLATION = "[#code]", "[#original]", "[#translation]"
 SKIP, COMMENT = "[#skip]", "[#comment]"
 NOT_APPLICABLE = "n/a"
+ITEM_PART = 8
 
 
 def tag_of(criterion_key: str) -> str:
     return f"[{criterion_key}]"
+
+
+def item_part(item_key: UUID) -> str:
+    # The letter keeps a spreadsheet from taking a code for a number.
+    return f"r{item_key.hex}"[:ITEM_PART]
+
+
+def entry_code(judge: Judge, item_key: UUID, rubric: str) -> str:
+    """A backup that was made before the sheet can work it out again."""
+    return item_part(item_key) + ticket_for(judge.secret, item_key, rubric)
 
 
 def row_code(entry: SheetEntry, slot: int) -> str:

@@ -26,6 +26,7 @@ from annotation.workspace.caller import lock_caller
 from annotation.workspace.conflicts import milliseconds
 from annotation.workspace.messages import MAX_JUDGEMENTS
 from annotation.workspace.syncing import sync
+from annotation.workspace.tickets import ticket_for
 from corpora.formats import damage
 from corpora.formats.files import InputFile
 from corpora.formats.grid import grid_of, read_tabs
@@ -37,7 +38,9 @@ MOST_ROWS = 20_000
 _NEEDED = (layout.CODE, layout.SOURCE, layout.TRANSLATION)
 _OPTIONAL = (layout.SKIP, layout.COMMENT)
 _CLOCK_ERROR = timedelta(days=2)
-_UNKNOWN_CODE = "Its code is missing or changed, or its segment has been deleted."
+_UNKNOWN_CODE = (
+    "Its code is missing or changed, or its screen was deleted or is newer than a restored backup."
+)
 _ESCAPE = re.compile("(?:_x005F)?_x[0-9A-F]{4}_")
 
 
@@ -92,11 +95,10 @@ def take_sheet(campaign: Campaign, file: InputFile) -> ReturnedFile:
     by_code: dict[str, list[_Row]] = defaultdict(list)
     for row in _rows_in(file, scales):
         by_code[row.code.partition("-")[0]].append(row)
-    stored = SheetEntry.objects.filter(judge__campaign=campaign).select_related("item")
-    entries = stored.in_bulk(list(by_code), field_name="code")
+    rubric = rubric_version(list(campaign.criteria.all()))
+    entries = _entries(campaign, list(by_code), rubric)
     judge = _judge_of(campaign, list(entries.values()))
     outcome.judge = judge.pseudonym
-    rubric = rubric_version(list(campaign.criteria.all()))
     texts = texts_of([entry.item for entry in entries.values()])
     screens, emptied = [], 0
     for code, rows in by_code.items():
@@ -160,10 +162,31 @@ def _rows_in(file: InputFile, scales: list[Criterion]) -> list[_Row]:
     return rows
 
 
+def _entries(campaign: Campaign, codes: list[str], rubric: str) -> dict[str, SheetEntry]:
+    """Find the entries by code, and make again those that a restored backup lacks."""
+    stored = SheetEntry.objects.filter(judge__campaign=campaign).select_related("item")
+    entries = stored.in_bulk(codes, field_name="code")
+    if not (unknown := {code for code in codes if code and code not in entries}):
+        return entries
+    parts, judges = {code[: layout.ITEM_PART] for code in unknown}, list(campaign.judges.all())
+    lost = [
+        SheetEntry(judge=judge, item_id=item_id, code=code, rubric=rubric)
+        for item_id, key in campaign.items.values_list("id", "key").iterator()
+        if layout.item_part(key) in parts
+        for judge in judges
+        if (code := layout.entry_code(judge, key, rubric)) in unknown
+    ]
+    SheetEntry.objects.bulk_create(lost, ignore_conflicts=True)
+    return entries | stored.in_bulk([entry.code for entry in lost], field_name="code")
+
+
 def _judge_of(campaign: Campaign, entries: list[SheetEntry]) -> Judge:
     judges = list(campaign.judges.filter(pk__in={entry.judge_id for entry in entries}))
     if not judges:
-        raise InputError("This sheet was not made for a judge of this campaign.")
+        raise InputError(
+            "This sheet was not made for a judge of this campaign, or its judge or screens are "
+            "newer than a restored backup."
+        )
     if len(judges) > 1:
         names = " and ".join(sorted(judge.pseudonym for judge in judges))
         raise InputError(f"This file has rows of {names}. Upload each judge’s own file.")
@@ -267,7 +290,7 @@ def _believable(moment: datetime | None, campaign: Campaign) -> datetime | None:
 def _save(judge: Judge, screens: list[_Screen], version: _Version, outcome: ReturnedFile) -> None:
     fates: Counter[str] = Counter()
     for batch in batched(screens, MAX_JUDGEMENTS):
-        fates.update(_save_batch(token_of(judge), list(batch), version, outcome))
+        fates.update(_save_batch(judge, list(batch), version, outcome))
     if fates["overtaken"]:
         outcome.notes.append(
             "This file is older, or was uploaded before, so later answers stand for "
@@ -283,10 +306,10 @@ def _save(judge: Judge, screens: list[_Screen], version: _Version, outcome: Retu
 
 @transaction.atomic
 def _save_batch(
-    token: str, screens: list[_Screen], version: _Version, outcome: ReturnedFile
+    judge: Judge, screens: list[_Screen], version: _Version, outcome: ReturnedFile
 ) -> list[str]:
     """Send what has changed since the last sheet. Lists the screens "overtaken" or "replaced"."""
-    lock_caller(token)
+    lock_caller(token := token_of(judge))
     entries = SheetEntry.objects.in_bulk([screen.entry.pk for screen in screens])
     changed, fates = [], []
     for screen in screens:
@@ -303,6 +326,7 @@ def _save_batch(
         screen.judgement
         | {"key": uuid4(), "item": screen.entry.item.key, "rubric": entry.rubric}
         | {"replaces": entry.judgement_key, "made_at": made_at}
+        | {"ticket": ticket_for(judge.secret, screen.entry.item.key)}
         for screen, entry, _ in changed
     ]
     stamp = screens[-1].entry.consent_stamp

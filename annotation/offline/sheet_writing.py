@@ -1,7 +1,6 @@
 """Write a judge's rating sheet. It holds only what their page would show, in their language."""
 
 import io
-import secrets
 from collections.abc import Iterator
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -83,8 +82,7 @@ def _entries(judge: Judge, items: list[Item], words: Words) -> dict[int, SheetEn
         SheetEntry(
             judge=judge,
             item=item,
-            # The letter keeps a spreadsheet from taking the code for a number.
-            code=f"r{secrets.token_hex(6)}",
+            code=layout.entry_code(judge, item.key, words["rubric"]),
             rubric=words["rubric"],
             consent_stamp=words["consent_stamp"],
         )
@@ -132,7 +130,7 @@ def _write_ratings(
         _Column(f"{_('Comment')}\n{layout.COMMENT}", 24, "typed"),
         _Column(_("Sentences before"), 90, "aside"),
         _Column(_("Sentences after"), 90, "aside"),
-        _Column(layout.CODE, 18, "aside"),
+        _Column(layout.CODE, 24, "aside"),
     ]
     for place, column in enumerate(columns):
         style = styles[column.style]

@@ -22,6 +22,7 @@ class UnknownLink(Exception):
 
 class Caller(NamedTuple):
     judge_id: int
+    secret: str
     claimed_up_to: int
     judgements_received: int
     has_consented: bool
@@ -45,6 +46,7 @@ class Caller(NamedTuple):
     work_limit: int | None
     ends_on_code: bool
     has_completed: bool
+    restored_at: int
     varieties: str
     """The varieties that share the seats, as JSON."""
     needs_units: bool
@@ -59,7 +61,7 @@ def lock_caller(token: str) -> Caller:
     """Call in a transaction: it locks the judge, so that their requests run one at a time."""
     found = TOKEN.fullmatch(token) and sql.rows(
         f"""
-        SELECT j.id, j.claimed_up_to, j.judgements_received,
+        SELECT j.id, j.secret, j.claimed_up_to, j.judgements_received,
                j.consented_at IS NOT NULL, j.is_excluded,
                c.id, c.state, c.protocol, c.consent_text <> '', CAST(c.burmese AS TEXT),
                c.systems_per_screen, c.judges_per_item, d.source_language, d.target_language,
@@ -67,7 +69,7 @@ def lock_caller(token: str) -> Caller:
                j.sealed_up_to, j.participant <> '',
                CASE WHEN j.enrolled_by_open_link THEN c.work_limit END,
                j.enrolled_by_open_link AND c.completion_code || c.completion_url <> '',
-               j.completed_at IS NOT NULL, CAST(c.varieties AS TEXT),
+               j.completed_at IS NOT NULL, c.restored_at, CAST(c.varieties AS TEXT),
                EXISTS (SELECT 1 FROM annotation_criterion
                        WHERE campaign_id = c.id AND kind IN ({_WITH_UNITS}))
         FROM annotation_judge j

@@ -146,6 +146,21 @@ def claim_more(work: HeldWork, want: int) -> None:
             return
 
 
+def seat_again(work: HeldWork, passage_ids: set[int]) -> list[int]:
+    """Give back the seats that a restored backup lacks. Where none is free, answers are extra.
+
+    Returns the passages that were given since, and for which the judge's limit now has no room.
+    """
+    judge_id = work.caller.judge_id
+    insert_records(Assignment, [{"passage_id": each, "judge_id": judge_id} for each in passage_ids])
+    if work.caller.is_excluded:
+        return []
+    since, work.unanswered = work.unanswered, {}
+    listed = ", ".join(map(str, passage_ids))
+    _take(work, f"p.position > %s AND p.id IN ({listed})", 0, len(passage_ids))
+    return list(since)[work.quota.fitting(list(since.values()), work.size) :]
+
+
 def _even_share(work: HeldWork, want: int) -> int:
     """How many passages the judge may hold, so that every other judge can hold as many."""
     caller = work.caller

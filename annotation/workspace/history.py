@@ -35,7 +35,8 @@ def recent_answers(judge: Judge, limit: int) -> list[dict[str, Any]]:
     criteria = list(judge.campaign.criteria.all())
     judgements = list(with_answers(_readable(judge)).order_by("-pk")[:limit])
     with_units = any(kind_of(criterion).needs_units for criterion in criteria)
-    screens = screens_of([each.item for each in judgements], judge.pk, with_units=with_units)
+    items = [each.item for each in judgements]
+    screens = screens_of(items, judge.pk, judge.secret, with_units=with_units)
     rubric = {"rubric": rubric_version(criteria)}
     return [
         {"screen": screens[judgement.item_id], "judgement": as_sent(judgement) | rubric}

@@ -37,6 +37,7 @@ class GivenAnswerSerializer(Message):
 class GivenJudgementSerializer(Message):
     key = UUIDField(help_text="Made by the sender. A key that is sent again is stored once.")
     item = UUIDField()
+    ticket = Text(default="", help_text="The item’s. It is needed only after a restore.")
     answers = Several(child=GivenAnswerSerializer(), default=list, max_length=MAX_ANSWERS)
     skip_reason = one_of(Judgement.SkipReason.values, default="", allow_blank=True)
     comment = Text(default="", max_length=MAX_COMMENT_LENGTH, trim_whitespace=True)

@@ -42,6 +42,8 @@ class Quota:
         """SQL that is true if the judge's variety has a seat to spare, or the `holder`'s seat."""
         if not self.varieties:
             return "TRUE"
+        if not self._peers:
+            return "FALSE"
         peers = ", ".join(map(str, self._peers))
         return f"""(
             SELECT COUNT(seat) FROM annotation_assignment

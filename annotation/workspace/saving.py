@@ -17,10 +17,15 @@ from annotation.workspace.conflicts import milliseconds, settle
 from annotation.workspace.history import as_sent, with_answers
 from annotation.workspace.keyboards import in_unicode
 from annotation.workspace.messages import LARGEST
+from annotation.workspace.tickets import ticket_for
 from corpora.text.languages import is_burmese
 from ground import sql
 from ground.bulk import insert_records
 from ground.errors import InputError
+
+UNKNOWN_ITEM = (
+    "This item was not given to this judge, was removed, or is newer than a restored backup."
+)
 
 
 class Refusal(InputError):
@@ -36,6 +41,8 @@ class Saved:
     receipts: list[dict[str, Any]] = field(default_factory=list)
     count: int = 0
     passage_ids: set[int] = field(default_factory=set)
+    forgotten: set[int] = field(default_factory=set)
+    """These passages were given to the judge after the backup that has been restored."""
 
 
 @dataclass
@@ -45,6 +52,7 @@ class _Target:
     item_id: int
     passage_id: int | None
     is_extra: bool
+    is_forgotten: bool
     stored_id: int | None
     current_key: UUID | None
     has_conflict: bool = False
@@ -59,7 +67,7 @@ def save_judgements(caller: Caller, judgements: Sequence[Row], now: datetime) ->
         return saved
     criteria = _criteria(caller)
     owners = _owners([each["key"] for each in judgements if each["key"]])
-    targets = _targets(caller, [each["item"] for each in judgements if each["item"]], criteria)
+    targets = _targets(caller, [each for each in judgements if each["item"]], criteria)
 
     rows = []
     conflicts = []
@@ -76,7 +84,7 @@ def save_judgements(caller: Caller, judgements: Sequence[Row], now: datetime) ->
             if key in owners:
                 raise InputError("“key” must be a new UUID.")
             if not (target := targets.get(judgement["item"])):
-                raise Refusal("This item was not given to you, or was removed.", "unknown-item")
+                raise Refusal(UNKNOWN_ITEM, "unknown-item")
             row = _read(caller, judgement, criteria, target, now)
         except InputError as error:
             reason = error.reason if isinstance(error, Refusal) else "invalid"
@@ -93,7 +101,7 @@ def save_judgements(caller: Caller, judgements: Sequence[Row], now: datetime) ->
             # Otherwise a sealed judgement stands, since settling with it would show what it holds.
             conflicts.append((receipt, key, row.get("replaces")))
         if target.passage_id:
-            saved.passage_ids.add(target.passage_id)
+            (saved.forgotten if target.is_forgotten else saved.passage_ids).add(target.passage_id)
 
     _store(rows, list(targets.values()))
     saved.count = len(rows)
@@ -197,7 +205,9 @@ def _owners(keys: list[UUID]) -> dict[UUID, int]:
     return {sql.as_uuid(key): judge_id for key, judge_id in found}
 
 
-def _targets(caller: Caller, keys: list[UUID], criteria: list[Criterion]) -> dict[UUID, _Target]:
+def _targets(caller: Caller, given: list[Row], criteria: list[Criterion]) -> dict[UUID, _Target]:
+    keys = [each["item"] for each in given]
+    tickets = {(each["item"], each["ticket"]) for each in given}
     # Subqueries, because Postgres may join by reading all that the judge has ever done.
     current = f"FROM {THEIR_JUDGEMENT}"
     found = sql.rows(
@@ -215,10 +225,13 @@ def _targets(caller: Caller, keys: list[UUID], criteria: list[Criterion]) -> dic
     )
     targets = {}
     for key, item_id, is_practice, passage_id, lost_seat, stored_id, stored_key in found:
-        if is_practice or lost_seat is not None:
+        key, is_forgotten = sql.as_uuid(key), lost_seat is None and not is_practice
+        if not is_forgotten or (key, ticket_for(caller.secret, key)) in tickets:
             current_key = stored_key and sql.as_uuid(stored_key)
-            target = _Target(item_id, passage_id, bool(lost_seat), stored_id, current_key)
-            targets[sql.as_uuid(key)] = target
+            is_extra = is_forgotten or bool(lost_seat)
+            targets[key] = _Target(
+                item_id, passage_id, is_extra, is_forgotten, stored_id, current_key
+            )
     if caller.systems_per_screen > 1 or any(kind_of(each).needs_texts for each in criteria):
         ids = [target.item_id for target in targets.values()]
         screens = texts_of(list(Item.objects.filter(pk__in=ids)))

@@ -46,6 +46,7 @@ class ShownSlotSerializer(Shape):
 
 class ScreenSerializer(Shape):
     key = s.UUIDField()
+    ticket = s.CharField(help_text="It shows that this judge was given the item.")
     source = s.CharField(allow_blank=True)  # type: ignore[assignment]
     before = _texts()
     after = _texts()
@@ -84,6 +85,7 @@ class SyncReplySerializer(Shape):
     next_round = s.BooleanField(required=False, help_text="More work may follow. Ask again soon.")
     receipts = ReceiptSerializer(many=True)
     received = s.IntegerField(help_text="How many judgements the judge has sent from any device.")
+    restored_at = s.IntegerField(help_text="If it changes, send earlier judgements again.")
     now = s.IntegerField(help_text="The server’s clock, in ms since 1970.")
     passages = HeldPassageSerializer(many=True)
     held = s.ListField(child=s.IntegerField(), help_text="Every passage with work left, in order.")

@@ -9,6 +9,7 @@ from annotation.screens import prefilled_in, texts_of
 from annotation.translating.reasons import reasons_for
 from annotation.workspace.caller import THEIR_JUDGEMENT, Caller
 from annotation.workspace.ordering import in_rating_order
+from annotation.workspace.tickets import ticket_for
 from corpora.text.differences import distinctive
 from corpora.text.syllables import tap_units
 from ground import sql
@@ -37,7 +38,7 @@ def unanswered_items(caller: Caller, passage_ids: Collection[int]) -> dict[int, 
 
 
 def screens_of(
-    items: Sequence[Item], judge_id: int, *, with_units: bool
+    items: Sequence[Item], judge_id: int, secret: str, *, with_units: bool
 ) -> dict[int, dict[str, Any]]:
     """By item id. Units are the stretches of text that a tap selects, for marking spans."""
     screens = {}
@@ -49,6 +50,7 @@ def screens_of(
         ]
         screen: dict[str, Any] = {
             "key": str(item.key),
+            "ticket": ticket_for(secret, item.key),
             "source": shown.source,
             "before": shown.before,
             "after": shown.after,

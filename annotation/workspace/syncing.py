@@ -8,11 +8,11 @@ from django.utils import timezone
 
 from annotation.kinds.base import Row
 from annotation.models import MEANT, Campaign, Item, Judge, Passage
-from annotation.seats import release_reserves
+from annotation.seats import release_passages, release_reserves
 from annotation.workspace.between_rounds import NEARLY_OUT_OF_WORK, rounds_go_on, turn_round
 from annotation.workspace.briefing import consent_version
 from annotation.workspace.caller import TOKEN, Caller, lock_caller
-from annotation.workspace.claiming import HeldWork, claim_more, review_held_work
+from annotation.workspace.claiming import HeldWork, claim_more, review_held_work, seat_again
 from annotation.workspace.completion import completion_of
 from annotation.workspace.conflicts import milliseconds
 from annotation.workspace.marked import add_earlier_marks
@@ -38,19 +38,32 @@ def sync(token: str, body: Any, *, is_by_file: bool = False) -> dict[str, Any]:
         saved = save_judgements(caller, request["judgements"], now)
         work = review_held_work(caller, saved.passage_ids, now, for_offline=request["offline"])
         # An excluded judge would fill seats with ratings that do not count.
-        if is_taking := state == Campaign.State.OPEN and not caller.is_excluded:
+        is_taking = state == Campaign.State.OPEN and not caller.is_excluded
+        if saved.forgotten:
+            if surplus := seat_again(work, saved.forgotten):
+                # It locks every judge, in order, so it must wait until this one is unlocked.
+                transaction.on_commit(lambda: release_passages(caller.judge_id, surplus))
+        elif is_taking:
             claim_more(work, request["want"])
         _note_request(work, request, saved.count, has_consented, is_visit=not is_by_file)
+
+    def once_more() -> Row:
+        again = sync(token, body | {"judgements": [], "give_back": []}, is_by_file=is_by_file)
+        return again | {"receipts": saved.receipts}
+
+    if saved.forgotten:
+        # More work is claimed in a transaction of its own, so that passages are locked in order.
+        return once_more()
     awaits_round = False
     if caller.goes_in_rounds and is_taking and work.size <= NEARLY_OUT_OF_WORK:
         is_idle = bool(request["want"]) and not work.size
         if turn_round(caller, at_once=is_idle):
-            again = sync(token, body | {"judgements": [], "give_back": []})
-            return again | {"receipts": saved.receipts}
+            return once_more()
         awaits_round = not (work.size or work.quota.is_reached) and rounds_go_on(caller)
     reply: Row = {"state": state, "passages": [], "held": [], "spare": []}
     reply |= {"next_round": True} if awaits_round else {}
     reply |= {"receipts": saved.receipts, "received": caller.judgements_received + saved.count}
+    reply["restored_at"] = caller.restored_at
     # Texts are read after the commit, so that no one waits for them.
     if state == Campaign.State.OPEN and not is_by_file:
         reply |= _passages_to_send(work, request)
@@ -144,7 +157,7 @@ def _passages_to_send(work: HeldWork, request: Row) -> dict[str, Any]:
     if PRACTICE in passages and have.get(str(PRACTICE)) == len(passages[PRACTICE]):
         del passages[PRACTICE]
     sent = [item for items in passages.values() for item in items]
-    screens = screens_of(sent, caller.judge_id, with_units=caller.needs_units)
+    screens = screens_of(sent, caller.judge_id, caller.secret, with_units=caller.needs_units)
     if sent and caller.protocol == MEANT:
         add_earlier_marks(caller, sent, screens)
     return {

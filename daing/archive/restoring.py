@@ -1,5 +1,6 @@
 import io
 import json
+import time
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -22,6 +23,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
+from annotation.models import Campaign
 from daing.archive.layout import FORMAT, MANIFEST, archived_models, member_name
 from daing.database import changing_tables_alone
 from ground.accounts.models import Project, User
@@ -58,6 +60,8 @@ def restore_backup(path: Path) -> int:
     except DAMAGE as error:
         message = f"It is damaged, or is not a Daing backup. Nothing was restored. ({error})"
         raise InputError(message, file=str(path)) from None
+    # This tells judges' phones to send again what they sent after the backup.
+    Campaign.objects.update(restored_at=int(time.time() * 1000))
     if connection.vendor == "postgresql":
         # Until Postgres gets round to this itself, it plans queries for empty tables.
         with connection.cursor() as cursor:

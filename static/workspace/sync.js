@@ -104,7 +104,8 @@ async function run() {
 export function outgoing({ deviceTime, ...judgement }) {
   // An answer that was left here by 0.2.0 has the device's time as `made_at`.
   if (deviceTime === undefined) [deviceTime, judgement.made_at] = [judgement.made_at, null];
-  return { ...judgement, age_ms: deviceTime && Math.max(0, Date.now() - deviceTime) };
+  const ticket = work.items.get(judgement.item)?.screen.ticket;
+  return { ...judgement, ticket, age_ms: deviceTime && Math.max(0, Date.now() - deviceTime) };
 }
 
 export const consent = () => ({
@@ -138,13 +139,22 @@ async function takeConflicts(receipts) {
     toast(say("A newer change from another device was kept. See “Your answers”."));
 }
 
-/** The server's count of judgements shows whether any came from elsewhere, or were lost. */
-async function catchUp(known, { received, receipts }) {
+/** Take the reply's work. Its count of judgements shows if any came from elsewhere, or were lost. */
+async function catchUp(known, reply) {
+  const { received, receipts, restored_at: restoredAt } = reply;
   const saved = receipts.filter((receipt) => receipt.status === "saved").length;
   const added = received - (known ?? 0);
-  if (added < saved) {
-    await sendAllAgain();
-  } else if (added > saved) {
+  // What came by file can make up the count, and so hide a loss.
+  const isRestored = added < saved || restoredAt !== (work.notes.restoredAt ?? 0);
+  // This comes first, because taking work forgets the oldest answers.
+  if (isRestored) await sendAllAgain();
+  if (reply.state === "open") await takeWork(reply);
+  if (isRestored) {
+    // A passage's id may now mean other items. Naming an unknown correction fetches them afresh.
+    await note({ restoredAt, lastCorrection: Number.MAX_SAFE_INTEGER });
+    isAskedAgain = true;
+  }
+  if (added > saved) {
     const limit = Math.min(added, history().length ? HISTORY_LENGTH : FIRST_HISTORY);
     // What is too old to be listed may have changed too, so it is no longer offered for change.
     await takeStanding(await request(`history/?limit=${limit}`), { forgetsOthers: added > limit });
@@ -190,7 +200,6 @@ async function exchange() {
   if (reply.receipts.some((receipt) => receipt.zawgyi))
     toast(say("What you typed was in Zawgyi. It has been saved in Unicode too."));
   await takeConflicts(reply.receipts);
-  if (reply.state === "open") await takeWork(reply);
   await catchUp(known, reply);
   if (reply.spare.length && !wantsOffline) dropped = await dropPassages(reply.spare);
   isAskedAgain ||= reply.has_more || dropped.length > 0 || (want === FIRST_WANT && queue().length > 0);

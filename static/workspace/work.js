@@ -5,7 +5,7 @@ import { readAll, write } from "./store.js";
 export const HISTORY_LENGTH = 200;
 const FIXABLE = ["invalid", "rubric-changed", "too-large"];
 const REFUSALS = {
-  "unknown-item": say("The researcher has removed this item."),
+  "unknown-item": say("The study no longer has this item. Please tell the researcher."),
   closed: say("The study had closed. This will be sent again if it reopens."),
   "too-large": say("This answer is too large to send. Please shorten it, or skip the item."),
 };

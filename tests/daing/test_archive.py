@@ -34,12 +34,18 @@ DEMO_TABLES = {
 
 
 def tables_in(path):
+    """The time of the last restore is left out, since it is all that a restore changes."""
     with zipfile.ZipFile(path) as archive:
-        return {
+        listed = json.loads(archive.read("manifest.json"))["tables"]["annotation.campaign"]
+        tables = {
             name: [json.loads(line) for line in archive.open(name)]
             for name in archive.namelist()
             if name.startswith("tables/")
         }
+    if "restored_at" in listed["columns"]:
+        for campaign in tables["tables/annotation.campaign.jsonl"]:
+            del campaign[listed["columns"].index("restored_at")]
+    return tables
 
 
 def rewritten(source, target, change):

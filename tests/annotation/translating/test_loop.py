@@ -91,7 +91,8 @@ def test_a_low_rating_goes_back_with_its_reasons_and_no_score(team):
     team.rate(69, errors=["tense"], comment="It is in the future.")
     assert claim_items(team.rater) == []
     screen = team.screen(team.translator)
-    assert {key: screen[key] for key in screen.keys() - {"key", "source", "before", "after"}} == {
+    own = screen.keys() - {"key", "ticket", "source", "before", "after"}
+    assert {key: screen[key] for key in own} == {
         "writes": True,
         "slots": [{"text": GOOD, "before": [], "after": []}],
         "reasons": [("rated-low", "")],

@@ -34,7 +34,8 @@ class Phone:
 
     @staticmethod
     def judgement(item, answers=SCALES, **fields):
-        return {"key": str(uuid4()), "item": item["key"], "answers": answers, **fields}
+        shown = {"item": item["key"], "ticket": item.get("ticket")}
+        return {"key": str(uuid4()), **shown, "answers": answers, **fields}
 
     def send(self, item, answers=SCALES, **fields):
         return self.sync(self.judgement(item, answers, **fields))["receipts"][0]

@@ -280,4 +280,4 @@ def test_a_skipped_screen_goes_to_a_judge_of_the_same_variety(make_campaign, pho
     skipping.answer(rest)
     portuguese.finish()
     assert other.take() == []
-    assert brazilian.finish() == [skipped]
+    assert [item["key"] for item in brazilian.finish()] == [skipped["key"]]
