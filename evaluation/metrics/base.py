@@ -54,6 +54,10 @@ class Score(NamedTuple):
         return cls(value, (value, 1), detail)
 
 
+def added_up(rows: Iterable[Counts]) -> Counts:
+    return [sum(column) for column in zip(*rows, strict=True)]
+
+
 def mean_of(counts: Counts) -> float:
     return counts[0] / counts[1]
 
@@ -97,8 +101,7 @@ class Scorer(ABC):
         return f"nrefs:{distinct.pop() if len(distinct) == 1 else 'var'}|{self.settings}"
 
     def total(self, scores: Iterable[Score]) -> float:
-        rows = (score.counts for score in scores)
-        return self.from_counts([sum(column) for column in zip(*rows, strict=True)])
+        return self.from_counts(added_up(score.counts for score in scores))
 
 
 @dataclass

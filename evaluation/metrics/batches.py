@@ -1,10 +1,10 @@
 """Score one batch with many metrics. This needs no database, so any process can do it."""
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from evaluation.metrics.base import Sample, Score, Settings
+from evaluation.metrics.base import Counts, Sample, Score, Settings, added_up
 from evaluation.metrics.registry import METRICS
 from ground.batching import batched
 
@@ -24,13 +24,15 @@ def packed(score: Score) -> PackedScore:
 
 def score_orders(orders: Sequence[Order]) -> list[list[PackedScore | None]]:
     """Metrics that come in turn share the tokens of the same texts."""
-    return [_scores(order) if order.samples else [] for order in orders]
+    return [[packed(score) if score else None for score in _scores(order)] for order in orders]
 
 
-def _scores(order: Order) -> list[PackedScore | None]:
-    scorer = METRICS[order.key].scorer(order.settings)
-    return [
-        packed(score) if score else None
-        for samples in batched(order.samples, scorer.batch_size)
-        for score in scorer.score(samples)
-    ]
+def sum_orders(orders: Sequence[Order]) -> list[Counts]:
+    return [added_up(score.counts for score in _scores(order) if score) for order in orders]
+
+
+def _scores(order: Order) -> Iterator[Score | None]:
+    if order.samples:
+        scorer = METRICS[order.key].scorer(order.settings)
+        for samples in batched(order.samples, scorer.batch_size):
+            yield from scorer.score(samples)

@@ -10,9 +10,11 @@ from corpora.formats.limits import MAX_CHARACTERS, MEGABYTE
 from corpora.text.languages import is_burmese, normalise_language, scripts_of
 from corpora.text.letters import MYANMAR
 from corpora.text.zawgyi import convert_column
-from evaluation.metrics.base import Sample, Scorer, Settings
+from evaluation.metrics.base import Metric, Sample, Scorer, Settings, added_up
+from evaluation.metrics.batches import Order, sum_orders
 from evaluation.metrics.registry import METRICS, REFERENCE_METRICS
 from ground.batching import batched
+from ground.cores import spread
 from ground.errors import InputError
 from ground.tables import Column, Row, Table
 
@@ -21,6 +23,7 @@ COLUMNS = (
     Column("score", "Score", digits=3),
     Column("signature", "Signature"),
 )
+LINES_AT_ONCE = 1000
 MOST_LINES_WHILE_WAITING = 3000
 MOST_BYTES_WHILE_WAITING = 3 * MEGABYTE
 TOO_LARGE_TO_WAIT = (
@@ -57,6 +60,8 @@ def score_files(
     settings = replace(settings, language=normalise_language(settings.language))
     notes: list[str] = []
     lines = _read(translation, references, source, settings, notes, while_waiting)
+    counted = [metric.key for metric in chosen if metric.key in REFERENCE_METRICS]
+    totals: dict[str, float] = {}
     rows: list[Row] = []
     for metric in chosen:
         samples = lines
@@ -69,21 +74,45 @@ def score_files(
         own = settings
         if metric.kind == "neural":
             own = replace(own, parameters={**own.parameters, "with_references": bool(references)})
-        scorer, distinct = metric.scorer(own), list(dict.fromkeys(samples))
+        scorer = metric.scorer(own)
         before_scoring(scorer, samples)
-        found = (s for batch in batched(distinct, scorer.batch_size) for s in scorer.score(batch))
-        known = dict(zip(distinct, found, strict=True))
-        if not (scores := [score for sample in samples if (score := known[sample])]):
-            raise InputError(scorer.failure)
-        if missing := len(samples) - len(scores):
-            notes.append(
-                f"{metric.key}: left out {missing} of {len(samples)} lines, "
-                "whose replies could not be read."
-            )
+        if metric.key not in counted:
+            totals[metric.key] = _asked(metric, scorer, samples, notes)
+        elif metric.key not in totals:
+            totals |= _counted_together(counted, settings, samples)
         counts = [len(sample.references) for sample in samples]
         signature = scorer.signature(counts) if metric.uses_references else scorer.settings
-        rows.append({"metric": metric.key, "score": scorer.total(scores), "signature": signature})
+        rows.append({"metric": metric.key, "score": totals[metric.key], "signature": signature})
     return Table("scores", "Scores", COLUMNS, rows, list(dict.fromkeys(notes)))
+
+
+def _counted_together(
+    keys: Sequence[str], settings: Settings, samples: list[Sample]
+) -> dict[str, float]:
+    """Each batch goes to all the metrics in turn, so that its texts are cut into tokens once."""
+    batches = [
+        [Order(key, settings, batch) for key in keys] for batch in batched(samples, LINES_AT_ONCE)
+    ]
+    results = (sums for _, sums in spread(sum_orders, batches, len(batches)))
+    return {
+        key: METRICS[key].scorer(settings).from_counts(added_up(sums))
+        for key, sums in zip(keys, zip(*results, strict=True), strict=True)
+    }
+
+
+def _asked(metric: Metric, scorer: Scorer, samples: list[Sample], notes: list[str]) -> float:
+    """A model is asked once about each distinct line, and may give no score."""
+    distinct = list(dict.fromkeys(samples))
+    found = (s for batch in batched(distinct, scorer.batch_size) for s in scorer.score(batch))
+    known = dict(zip(distinct, found, strict=True))
+    if not (scores := [score for sample in samples if (score := known[sample])]):
+        raise InputError(scorer.failure)
+    if missing := len(samples) - len(scores):
+        notes.append(
+            f"{metric.key}: left out {missing} of {len(samples)} lines, "
+            "whose replies could not be read."
+        )
+    return scorer.total(scores)
 
 
 def _read(

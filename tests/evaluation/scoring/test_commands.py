@@ -35,6 +35,17 @@ def test_raw_gives_the_figures_published_on_uncleaned_burmese(cli, public_data):
     assert scores(result)["bleu"] > 10
 
 
+def test_a_long_file_is_scored_in_parts_on_every_core(cli, public_data, every_core, monkeypatch):
+    folder = public_data / "tatoeba"
+    arguments = ["score", "--reference", folder / "burmese.txt", "--to", "my"]
+    arguments += ["--translation", folder / "eng-mya/nllb-200-3.3B.txt"]
+    whole = scores(cli(*arguments))
+    monkeypatch.setattr("evaluation.scoring.files.LINES_AT_ONCE", 50)
+    # Helpers load their own copy, so this process must score nothing.
+    monkeypatch.setattr("evaluation.metrics.batches._scores", None)
+    assert scores(cli(*arguments)) == pytest.approx(whole, abs=1e-10)
+
+
 def test_a_zawgyi_reference_is_converted_unless_raw(cli, public_data, write):
     zawgyi, unicode = (
         write(name, "\n".join((public_data / "ntrex" / name).read_text("utf-8").split("\n")[:50]))
