@@ -41,6 +41,8 @@ _CLOCK_ERROR = timedelta(days=2)
 _UNKNOWN_CODE = (
     "Its code is missing or changed, or its screen was deleted or is newer than a restored backup."
 )
+_HEADER = "One column’s header must end with {}."
+_CODE = re.compile(r"r[0-9a-f]{12,}-\d+")
 _ESCAPE = re.compile("(?:_x005F)?_x[0-9A-F]{4}_")
 
 
@@ -93,7 +95,8 @@ def take_sheet(campaign: Campaign, file: InputFile) -> ReturnedFile:
     scales = scales_of(campaign)
     outcome = ReturnedFile(file.name)
     by_code: dict[str, list[_Row]] = defaultdict(list)
-    for row in _rows_in(file, scales):
+    tags = [*_NEEDED, *_OPTIONAL, *(layout.tag_of(scale.key) for scale in scales)]
+    for row in _rows_in(file, tags):
         by_code[row.code.partition("-")[0]].append(row)
     rubric = rubric_version(list(campaign.criteria.all()))
     entries = _entries(campaign, list(by_code), rubric)
@@ -115,6 +118,10 @@ def take_sheet(campaign: Campaign, file: InputFile) -> ReturnedFile:
                 screens.append(_Screen(entry, filled[0].number, judgement))
             except InputError as error:
                 outcome.problems.append(Problem(error.message, error.row))
+    # This comes last, because a sheet for another campaign or other scales lacks headers too.
+    for tag in tags:
+        if any(tag not in row.cells for rows in by_code.values() for row in rows):
+            raise InputError(_HEADER.format(tag))
     version = _Version(_digest(file.data), _believable(saved_at(file), campaign), emptied > 0)
     _save(judge, screens, version, outcome)
     outcome.problems.sort(key=lambda problem: problem.row or 0)
@@ -127,9 +134,7 @@ def take_sheet(campaign: Campaign, file: InputFile) -> ReturnedFile:
     return outcome
 
 
-def _rows_in(file: InputFile, scales: list[Criterion]) -> list[_Row]:
-    tags = [*_NEEDED, *_OPTIONAL, *(layout.tag_of(scale.key) for scale in scales)]
-
+def _rows_in(file: InputFile, tags: list[str]) -> list[_Row]:
     def tag_in(header: str) -> str | None:
         return next((tag for tag in tags if header.casefold().endswith(tag.casefold())), None)
 
@@ -137,11 +142,13 @@ def _rows_in(file: InputFile, scales: list[Criterion]) -> list[_Row]:
         return any(tag_in(cell) in _NEEDED for cell in cells)
 
     rows: list[_Row] = []
-    for tab in read_tabs(file, tag_in):
+    for tab in read_tabs(file, tag_in, shows_percent=True):
         if len(tab.rows) > MOST_ROWS:
             raise InputError(f"A rating sheet can have up to {MOST_ROWS:,} rows.")
         header = next((row for row in tab.rows if is_header(row.cells)), None)
         if header is None:
+            if any(_CODE.fullmatch(cell) for row in tab.rows for cell in row.cells):
+                raise InputError("A tab of ratings has lost its row of headers. Put it back.")
             continue
         # A sort that takes in the header leaves it among the rows.
         tab.rows.sort(key=lambda row: row is not header)
@@ -149,7 +156,7 @@ def _rows_in(file: InputFile, scales: list[Criterion]) -> list[_Row]:
         found = list(map(tag_in, grid.header))
         for tag in tags:
             if found.count(tag) > 1 or (tag in _NEEDED and tag not in found):
-                raise grid.error(f"One column’s header must end with {tag}.", header.number)
+                raise grid.error(_HEADER.format(tag), header.number)
         rows += [
             _Row(row.number, {tag: cell for tag, cell in zip(found, row.cells, strict=True) if tag})
             for row in grid.rows
@@ -252,7 +259,8 @@ def _answer(row: _Row, scale: Criterion) -> dict[str, Any] | None:
         return None
     if scale.allows_not_applicable and cell.casefold() in NOT_APPLICABLE:
         return {"not_applicable": True}
-    number, low, high = number_in(cell), scale.minimum or 0, scale.maximum or 0
+    low, high = scale.minimum or 0, scale.maximum or 0
+    number = number_in(cell.removesuffix("%").rstrip() if (low, high) == (0, 100) else cell)
     if number is None or number % 1 or not low <= number <= high:
         raise row.error(
             f"“{scale.name}” must be a whole number from {low:g} to {high:g}, not “{cell[:40]}”."
@@ -322,8 +330,15 @@ def _save_batch(
             changed.append((screen, entry, content))
     # The time settles a conflict with an answer from the judge's phone.
     made_at = version.saved_at and milliseconds(version.saved_at)
+    # A sheet has no place for these, so what the phone gave stays. Hourly pay depends on the time.
+    earlier = judge.judgements.filter(is_current=True, item__in=[e.item_id for _, e, _ in changed])
+    kept = {
+        each.item_id: {"active_ms": each.active_ms, "reports_reference": each.reports_reference}
+        for each in earlier
+    }
     judgements = [
         screen.judgement
+        | kept.get(entry.item_id, {})
         | {"key": uuid4(), "item": screen.entry.item.key, "rubric": entry.rubric}
         | {"replaces": entry.judgement_key, "made_at": made_at}
         | {"ticket": ticket_for(judge.secret, screen.entry.item.key)}

@@ -86,10 +86,12 @@ def read_grid(
     return grid
 
 
-def read_tabs(file: InputFile, known: Known, *, quotes_are_text: bool = False) -> list[Tab]:
+def read_tabs(
+    file: InputFile, known: Known, *, quotes_are_text: bool = False, shows_percent: bool = False
+) -> list[Tab]:
     """Every table in the file that has any cells."""
     if is_workbook(file):
-        sheets = read_sheets(file).items()
+        sheets = read_sheets(file, shows_percent=shows_percent).items()
         tabs = [Tab(file.name, rows, name) for name, cells in sheets if (rows := _numbered(cells))]
         if not tabs:
             raise file.error("The spreadsheet is empty.")

@@ -26,12 +26,12 @@ def is_workbook(file: InputFile) -> bool:
     return file.data.startswith((_ZIP, _OLD_OFFICE))
 
 
-def read_sheets(file: InputFile) -> dict[str, list[list[str]]]:
-    """Every visible sheet's rows, from the first row, as text."""
+def read_sheets(file: InputFile, *, shows_percent: bool = False) -> dict[str, list[list[str]]]:
+    """Every visible sheet's rows, from the first row, as text. A percentage is 0.8, or else 80%."""
     if file.data.startswith(_OLD_OFFICE):
         raise file.error("This is an old XLS file, or has a password. Save it as XLSX without one.")
     try:
-        return _load(file)
+        return _load(file, shows_percent)
     except InputError as error:
         raise file.error(error.message, error.row) from None
     except _DAMAGE:
@@ -51,7 +51,7 @@ def saved_at(file: InputFile) -> datetime.datetime | None:
     return moment if moment.tzinfo else moment.replace(tzinfo=datetime.UTC)
 
 
-def _load(file: InputFile) -> dict[str, list[list[str]]]:
+def _load(file: InputFile, shows_percent: bool) -> dict[str, list[list[str]]]:
     with ZipFile(io.BytesIO(file.data)) as archive:
         repairs = survey(archive)
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
@@ -63,6 +63,9 @@ def _load(file: InputFile) -> dict[str, list[list[str]]]:
             skip_empty_area=False, preserve_errors=True
         )
         rows = [[_as_text(value) for value in row] for row in values]
+        for row, column in repairs[sheet.name].percentages if shows_percent else ():
+            if isinstance(value := values[row - 1][column - 1], int | float):
+                rows[row - 1][column - 1] = f"{100 * value:g}%"
         _repair(rows, repairs[sheet.name])
         for number, cells in enumerate(rows, 1):
             if "\0" in "".join(cells):

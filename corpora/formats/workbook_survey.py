@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import product
 from zipfile import ZipFile
 
 from defusedxml.ElementTree import DefusedXMLParser, fromstring
@@ -22,6 +23,8 @@ class Repairs:
     """These formulas have no saved result. They are texts like `=)` that a script wrote."""
     merged_down: list[tuple[int, int, int]] = field(default_factory=list)
     """The first row, last row and column of cells that were merged to share one value."""
+    percentages: list[tuple[int, int]] = field(default_factory=list)
+    """These cells are not empty, but show a hundred times their value."""
 
 
 @dataclass
@@ -32,6 +35,8 @@ class _Part:
     repairs: dict[str, Repairs]
     sheet: str = ""
     characters: int = 0
+    percent_styles: frozenset[str] = frozenset()
+    is_percent: bool = False
     merged: int = 0
     row: int = 0
     column: int = 0
@@ -53,6 +58,7 @@ class _Part:
                 self.column, self.row = _column_number(address[1]), int(address[2])
             self.cell_type, self.formula = attributes.get("t", ""), ""
             self.length, self.has_value = 0, False
+            self.is_percent = attributes.get("s") in self.percent_styles
         elif name == "row":
             self.row, self.column = int(attributes.get("r", self.row + 1)), 0
         elif name == "si":
@@ -74,6 +80,7 @@ class _Part:
                 self._note_merge(self.row, self.row + spanned - 1, self.column)
             self.has_value = any(key.endswith(("value-type", "formula")) for key in attributes)
             self.length = sum(len(text) for key, text in attributes.items() if "value" in key)
+            self.is_percent = "percentage" in attributes.values()
         elif name == "s":
             self.length += _count(attributes, "c")
 
@@ -98,6 +105,11 @@ class _Part:
             self._count_cell()
         elif name in ("c", "table-cell", "covered-table-cell") and self.has_value:
             self._count_cell()
+            if self.is_percent:
+                self.repairs[self.sheet].percentages += product(
+                    range(self.row - self.rows_repeated + 1, self.row + 1),
+                    range(self.column - self.columns_repeated + 1, self.column + 1),
+                )
 
     def close(self) -> None:
         pass
@@ -134,10 +146,23 @@ def survey(archive: ZipFile) -> dict[str, Repairs]:
     repairs: dict[str, Repairs] = defaultdict(Repairs)
     for path in shared:
         _scan(archive, path, _Part(lengths, repairs))
-    characters = 0
+    characters, styles = 0, _percent_styles(archive)
     for name, path in sheets.items():
-        characters = _scan(archive, path, _Part(lengths, repairs, name, characters)).characters
+        part = _Part(lengths, repairs, name, characters, styles)
+        characters = _scan(archive, path, part).characters
     return repairs
+
+
+def _percent_styles(archive: ZipFile) -> frozenset[str]:
+    if "xl/styles.xml" not in archive.namelist():
+        return frozenset()
+    styles = fromstring(archive.read("xl/styles.xml"))
+    codes = {"9": "0%", "10": "0.00%"}
+    codes |= {e.get("numFmtId"): e.get("formatCode", "") for e in styles.iterfind("{*}numFmts/*")}
+    # A sign that is quoted or escaped is only text.
+    formats = {key for key, code in codes.items() if "%" in re.sub(r'"[^"]*"|\\.', "", code)}
+    cells = enumerate(styles.iterfind("{*}cellXfs/*"))
+    return frozenset(str(place) for place, style in cells if style.get("numFmtId") in formats)
 
 
 def _sheet_parts(archive: ZipFile) -> dict[str, str]:

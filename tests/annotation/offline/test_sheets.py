@@ -283,6 +283,15 @@ def test_a_sheet_that_repeats_the_phones_answers_reports_no_conflict(
     assert list(scores().values()) == [90] * 3
 
 
+def test_a_sheet_keeps_the_time_and_the_report_that_a_phone_gave(make_campaign, phone_for, upload):
+    phone = phone_for(campaign := make_campaign(1, systems=["A"], preset="da"))
+    sheet, answers = sheet_for(phone.judge), [{"criterion": "score", "value": 90}]
+    phone.send(phone.take()[0], answers, active_ms=60_000, reports_reference=True, made_at=1)
+    upload(campaign, sheet.fill(0, score=20).as_csv())
+    current = Judgement.objects.get(is_current=True, answers__value=20)
+    assert (current.active_ms, current.reports_reference) == (60_000, True)
+
+
 def test_the_letter_wa_is_read_as_the_zero_that_it_looks_like(make_campaign, upload):
     sheet = sheet_for(invite_judge(campaign := make_campaign(1, preset="da")))
     for index, typed in enumerate(["၇\u101d", "၁\u101d\u101d", "\u101d"]):
@@ -300,3 +309,39 @@ def test_a_deleted_segments_rows_are_not_blamed_on_the_judge(make_campaign, uplo
     outcome = upload(campaign, sheet.saved())
     assert outcome["saved"] == 3
     assert ["deleted" in detail for detail in problems(outcome).values()] == [True] * 3
+
+
+@pytest.mark.parametrize(
+    "form",
+    [None, "xlsx", "ods", "csv:Text - txt - csv (StarCalc):44,34,76,1,,0,false,true,true,,,2"],
+)
+def test_a_score_typed_as_a_percentage_is_what_the_judge_saw(make_campaign, upload, tmp_path, form):
+    sheet = sheet_for(invite_judge(campaign := make_campaign(2, preset="da")))
+    typed = [(1, "0%"), (1, "0.0%"), (0.57, "0%"), (1, "General"), (1, '0"%"'), (0, "0%")]
+    for row, (value, number_format) in zip(sheet.rows, typed, strict=True):
+        row["score"].value, row["score"].number_format = value, number_format
+    data = sheet.saved()
+    data = saved_by_libreoffice(data, tmp_path, form).read_bytes() if form else data
+    assert not upload(campaign, data)["problems"]
+    assert scores() == dict(zip(sheet.column("#translation"), [100, 100, 57, 1, 1, 0], strict=True))
+
+
+def test_a_percentage_is_no_point_on_another_scale(make_campaign, upload):
+    sheet = sheet_for(invite_judge(campaign := make_campaign(1)))
+    sheet.fill(0, adequacy=1, fluency=5, context=5).rows[0]["adequacy"].number_format = "0%"
+    assert "not “100%”" in problems(upload(campaign, sheet.saved()))[2]
+
+
+@pytest.mark.parametrize(("cell", "tag"), [("D1", "score"), ("E1", "#skip"), ("F1", "#comment")])
+def test_answers_under_a_changed_header_are_not_dropped(make_campaign, upload, cell, tag):
+    sheet = sheet_for(invite_judge(campaign := make_campaign(1, preset="da")))
+    sheet.fill(0, score=5, comment="Odd").fill(1, skip="other").tab[cell] = "Mine"
+    assert f"must end with [{tag}]" in problems(upload(campaign, sheet.saved()))[None]
+    assert not Judgement.objects.exists()
+
+
+def test_a_tab_without_its_headers_is_not_passed_over(make_campaign, upload):
+    sheet = sheet_for(invite_judge(campaign := make_campaign(1, preset="da")))
+    sheet.book.copy_worksheet(sheet.tab)
+    sheet.fill(0, score=5).tab.delete_rows(1)
+    assert "lost its row of headers" in problems(upload(campaign, sheet.saved()))[None]
