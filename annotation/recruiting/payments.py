@@ -20,6 +20,7 @@ RATES = {
     "per_hour": "For each active hour",
 }
 LARGEST_RATE = 10**9
+HOUR_MS = 3_600_000
 COLUMNS = (
     Column("participant", "Participant"),
     Column("amount", "Amount", 2),
@@ -33,7 +34,7 @@ COLUMNS = (
 )
 NOTES = (
     "This table has participants' ids. Do not publish it.",
-    "Work includes controls and repeats. Active time leaves out long pauses.",
+    "Work includes controls and repeats. Active time leaves out long pauses and rating sheets.",
     "An excluded judge's amount is worked out like any other's.",
 )
 
@@ -46,12 +47,13 @@ def payment_table(campaign: Campaign, options: Mapping[str, str]) -> Table:
     for judge in campaign.judges.filter(user=None).order_by("id"):
         if not (work := quality.get(judge.id)):
             continue  # They joined a moment ago.
+        # The one division comes last, so that an exact half of a hundredth is rounded up.
         earned = {
-            "per_completion": Decimal(bool(judge.completed_at)),
-            "per_screen": Decimal(work["rated"]),
-            "per_hour": Decimal(str(work["active_minutes"] or 0)) / 60,
+            "per_completion": bool(judge.completed_at) * HOUR_MS,
+            "per_screen": work["rated"] * HOUR_MS,
+            "per_hour": round((work["active_minutes"] or 0) * 60_000),
         }
-        amount = sum((rate * earned[name] for name, rate in rates.items()), Decimal())
+        amount = sum((rate * earned[name] for name, rate in rates.items()), Decimal()) / HOUR_MS
         own = {
             "participant": judge.participant,
             "amount": float(amount.quantize(Decimal("0.01"), ROUND_HALF_UP)) if rates else None,
