@@ -83,6 +83,7 @@ def _forget_the_person(judge: Judge) -> None:
         name="",
         language="",
         participant="",
+        session_digest="",
         # Their variety is part of what their ratings mean.
         tags={name: value for name, value in judge.tags.items() if name == VARIETY},
         completed_at=None,

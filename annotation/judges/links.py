@@ -10,6 +10,8 @@ from django.urls import reverse
 from annotation.models import Campaign, Judge
 from ground.web.links import judges_url
 
+SESSION = "SESSION_ID"
+"""Under this name Prolific gives an id that is for one participant in one study."""
 _LOCAL_NAMES = (".local", ".lan", ".internal", ".home.arpa")
 
 

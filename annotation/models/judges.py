@@ -21,6 +21,8 @@ class Judge(models.Model):
     """They describe the judge, as by their region or variety, and are in no export either."""
     participant = models.CharField(max_length=100, blank=True)
     """This is their id on a crowd platform. Only the payment table has it."""
+    session_digest = models.CharField(max_length=16, blank=True)
+    """If they came with a session id, whoever comes again with their id must have the same."""
     sealed_up_to = models.BigIntegerField(default=0)
     """Their present link cannot read the judgements up to this id, which an earlier link sent."""
     completed_at = models.DateTimeField(null=True)

@@ -109,4 +109,6 @@ def _address_for_platform(request: HttpRequest, campaign: Campaign) -> str | Non
     link, name = links.open_link(request, campaign), campaign.participant_parameter
     if not (link and name):
         return link
-    return f"{link}?{name}=" + "{{%PROLIFIC_PID%}}" * (name == settings.PROLIFIC)
+    if name != settings.PROLIFIC:
+        return f"{link}?{name}="
+    return f"{link}?" + "&".join(each + "={{%" + each + "%}}" for each in (name, links.SESSION))

@@ -119,8 +119,7 @@ class Enrolment(APIView):
             raise Throttled
         given = validated(schema.EnrolmentSerializer, request)
         try:
-            campaign = campaign_for(given["token"])
-            judge = enrol(campaign, given.get("visitor", ""), given.get("participant", ""))
+            judge = enrol(campaign_for(given.pop("token")), **given)
         except Http404:
             note_wrong_guess(request._request)
             raise

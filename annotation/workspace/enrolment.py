@@ -12,11 +12,16 @@ from annotation.models import Campaign, Judge
 from annotation.workspace.caller import TOKEN
 from ground.errors import InputError
 
+SHORTEST_SESSION = 16
 _PARTICIPANT = re.compile(r"\w[\w.@+:=-]{0,99}", re.ASCII)
 
 
 class NoPlaceLeft(Exception):
     """The cap is reached, the campaign is closed, or the participant's link was revoked."""
+
+
+class WrongSession(InputError):
+    """The participant came with a session id before, and this visitor lacks it."""
 
 
 def campaign_for(join_token: str) -> Campaign:
@@ -41,17 +46,21 @@ def has_place_for(campaign: Campaign, participant: str) -> bool:
     return has_room(campaign) or bool(participant and _known_as(campaign, participant))
 
 
-def enrol(campaign: Campaign, visitor: str = "", participant: str = "") -> Judge:
+def enrol(campaign: Campaign, visitor: str = "", participant: str = "", session: str = "") -> Judge:
     """The same `visitor`, a random secret, always gets the same judge and takes one place.
 
-    Where the campaign records participants, their id decides who they are instead.
+    Where the campaign records participants, their id decides who they are instead. Other
+    researchers know that id but not the `session`, which therefore serves as their secret.
     """
     participant = participant_id(participant) if campaign.participant_parameter else ""
     if campaign.participant_parameter and not participant:
         raise InputError("This study needs your participant id.")
-    seed = f"{campaign.join_token} {visitor or new_token()} {participant.lower()}".removesuffix(" ")
+    session = session if participant and len(participant_id(session)) >= SHORTEST_SESSION else ""
+    secret = session or visitor or new_token()
+    seed = f"{campaign.join_token} {secret} {participant.lower()}".removesuffix(" ")
     token = sha256(seed.encode(errors="replace")).hexdigest()[:32]
-    judge = _found_or_new(campaign, token, participant)
+    digest = session and sha256(session.encode()).hexdigest()[:16]
+    judge = _found_or_new(campaign, token, participant, digest)
     return judge if judge.token == token else _go_on_with(token, judge)
 
 
@@ -60,7 +69,7 @@ def _known_as(campaign: Campaign, participant: str) -> Judge | None:
 
 
 @transaction.atomic
-def _found_or_new(campaign: Campaign, token: str, participant: str) -> Judge:
+def _found_or_new(campaign: Campaign, token: str, participant: str, session_digest: str) -> Judge:
     campaign = Campaign.objects.select_for_update(no_key=True).get(pk=campaign.pk)
     judges = campaign.judges
     judge = _known_as(campaign, participant) if participant else judges.filter(token=token).first()
@@ -68,8 +77,11 @@ def _found_or_new(campaign: Campaign, token: str, participant: str) -> Judge:
         if not has_room(campaign):
             raise NoPlaceLeft
         judge = invite_judge(campaign, enrolled_by_open_link=True, participant=participant)
-        judge.token = token
-        judge.save(update_fields=["token"])
+        # It is never set later, or a made-up session would shut out a participant who has none.
+        judge.token, judge.session_digest = token, session_digest
+        judge.save(update_fields=["token", "session_digest"])
+    if judge.session_digest not in ("", session_digest):
+        raise WrongSession("This participant must come with the session id that they had.")
     return judge
 
 

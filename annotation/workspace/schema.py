@@ -151,6 +151,7 @@ class EnrolmentSerializer(Shape):
         help_text="A random secret. Sending it again returns the same judge.",
     )
     participant = s.CharField(max_length=100, required=False, help_text="If the study needs an id.")
+    session = s.CharField(max_length=100, required=False, help_text="Prolific’s SESSION_ID.")
 
 
 class EnrolledJudgeSerializer(Shape):

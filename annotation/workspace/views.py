@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.views.decorators.csrf import csrf_exempt
 
 from annotation.judges.inviting import new_token
+from annotation.judges.links import SESSION
 from annotation.judges.questions import open_questions, take_answers
 from annotation.kinds.post_edit import MAX_EDIT_LENGTH
 from annotation.kinds.spans import MAX_SPANS
@@ -16,6 +17,7 @@ from annotation.workspace.briefing import briefing
 from annotation.workspace.bundle import workspace_bundle
 from annotation.workspace.enrolment import (
     NoPlaceLeft,
+    WrongSession,
     campaign_for,
     enrol,
     has_place_for,
@@ -77,8 +79,12 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     }
     if request.method != "POST":
         return render(request, "workspace/join.html", context)
+    visitor, session = request.POST.get("visitor", ""), request.GET.get(SESSION, "")
     try:
-        judge = enrol(campaign, request.POST.get("visitor", ""), participant)
+        judge = enrol(campaign, visitor, participant, session)
+    except WrongSession:
+        context |= {"participant": "", "is_taken": True}
+        return render(request, "workspace/join.html", context, status=403)
     except NoPlaceLeft:
         return render(request, "workspace/join.html", {"has_room": False}, status=409)
     except InputError:

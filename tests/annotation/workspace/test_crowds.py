@@ -13,6 +13,7 @@ from annotation.judges.erasing import erase_judge
 from annotation.judges.inviting import revoke_link, set_open_link
 from annotation.judges.managing import describe_judge, set_excluded
 from annotation.models import Assignment, Judge, Judgement
+from annotation.recruiting.payments import payment_table
 from annotation.recruiting.settings import set_recruiting
 from annotation.workspace.enrolment import enrol
 from evaluation.exports.registry import CAMPAIGN_TABLES, build_table
@@ -63,6 +64,27 @@ def test_an_id_in_the_address_is_one_judge_and_takes_one_place(crowd, client):
     assert client.post(f"{path}?PROLIFIC_PID=other").status_code == 409
     revoke_link(Judge.objects.get())
     assert client.post(address, {"visitor": "a"}).status_code == 409
+
+
+def test_an_id_that_came_with_a_session_opens_only_with_that_session(crowd, client, researcher):
+    page = researcher.get(reverse("campaign-recruiting", args=[crowd.id]))
+    template = page.context["address"].replace("{{%PROLIFIC_PID%}}", ID)
+    address = template.replace("{{%SESSION_ID%}}", session := "60d9aadeb86739de712faee0")
+    phone, laptop = (client.post(address, {"visitor": device}) for device in "ab")
+    assert phone.url == laptop.url
+    for other in (template, template.partition("&")[0], address[:-1] + "1"):
+        refused = client.post(other, {"visitor": "a"})
+        assert refused.status_code == 403 and "has already joined" in refused.text
+    joining = {"token": crowd.join_token, "participant": ID}
+    assert client.post("/api/v1/judge/join/", joining, "application/json").status_code == 400
+    again = client.post("/api/v1/judge/join/", joining | {"session": session}, "application/json")
+    assert again.json()["token"] in phone.url and client.get(phone.url).status_code == 200
+    assert session not in str(list(Judge.objects.values()))
+
+
+def test_a_made_up_session_does_not_shut_out_a_participant_who_has_none(crowd):
+    own = enrol(crowd, "phone", ID).token
+    assert enrol(crowd, "", ID, "x" * 24).token != own == enrol(crowd, "phone", ID).token
 
 
 @pytest.mark.parametrize("given", ["", "{{%PROLIFIC_PID%}}", "=1+1", "a b", "x" * 101])
@@ -185,6 +207,13 @@ def test_only_editors_see_ids_and_only_in_the_payments(crowd, api, api_for, view
     erase_judge(phone.judge, phone.judge.pseudonym, keep_ratings=True)
     assert ID not in str(list(Judge.objects.values())) + api.get(url).text
     assert (phone.judge.tags, phone.judge.completed_at) == ({"variety": "spoken"}, None)
+
+
+def test_half_a_hundredth_of_hourly_pay_is_rounded_up(crowd):
+    phone = joined(crowd)
+    phone.send(phone.take()[0], active_ms=110_000)
+    # 110 seconds at 9 an hour are exactly 0.275.
+    assert [row["amount"] for row in payment_table(crowd, {"per_hour": "9"}).rows] == [0.28]
 
 
 def test_logs_lose_the_id():
