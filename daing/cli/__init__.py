@@ -80,8 +80,10 @@ def _load(name: str) -> click.Command:
 
         django.setup()
     command: click.Command = resolve_name(":".join(COMMANDS[name][0].rsplit(".", 1)))
-    if command.callback and name not in WITHOUT_DJANGO:
-        command.callback = _with_database(command.callback)
+    # A group's own callback also runs for --help, which must not make or upgrade a database.
+    for each in command.commands.values() if isinstance(command, click.Group) else [command]:
+        if each.callback and name not in WITHOUT_DJANGO:
+            each.callback = _with_database(each.callback)
     return command
 
 

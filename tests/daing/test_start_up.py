@@ -3,6 +3,8 @@
 import subprocess
 import sys
 
+from tests.support.site import Site
+
 SLOW = {"scipy", "sklearn", "matplotlib", "celery", "redis", "httpx"}
 
 
@@ -16,6 +18,14 @@ def test_the_list_of_commands_loads_none_of_them():
     loaded = loaded_by("main(['--help'], standalone_mode=False)")
     assert "click" in loaded
     assert not loaded & {"django", "numpy"}
+
+
+def test_asking_for_help_makes_no_database(tmp_path):
+    with Site(tmp_path) as site:
+        assert "--budget" in site.run("campaign", "create", "--help").stdout
+        assert not list(tmp_path.rglob("*.sqlite3"))
+        site.run("user", "add", "researcher")
+        assert list(tmp_path.rglob("*.sqlite3"))
 
 
 def test_scoring_a_file_needs_no_django(tmp_path):
