@@ -10,7 +10,7 @@ import tempfile
 from playwright.sync_api import sync_playwright
 
 from benchmarks.rig.studies import seed
-from tests.support.browser import PHONE, launch
+from tests.support.browser import PATIENCE_MS, PHONE, launch
 from tests.support.site import Site
 from tests.support.workspace import Workspace
 
@@ -69,6 +69,7 @@ def main():
         token = seed(site, 2_000)[0]
         site.start()
         page = launch(driver).new_context(**PHONE).new_page()
+        page.set_default_timeout(PATIENCE_MS)
         workspace = Workspace(page, f"{site.url}/j/{token}/?lang=my").start()
         report_first_screen(workspace)
         report_offline_work(workspace, options.slowdown)

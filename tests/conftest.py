@@ -1,5 +1,6 @@
 import os
 import re
+from contextlib import ExitStack
 from importlib.util import find_spec
 
 import pytest
@@ -7,22 +8,42 @@ from click.testing import CliRunner
 from django.core.cache import cache
 from django.db import connection
 from django.test import Client
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 from rest_framework.test import APIClient
 
+from annotation.models import Item, Judge
 from benchmarks.support import PUBLIC_DATA
 from corpora.models import Dataset, Document, Reference, Segment, System, Translation
 from daing.cli import main
+from ground import sql
 from ground.accounts.models import Membership, Project, Role, User
 from ground.accounts.tokens import create_api_token
 from ground.jobs.workers import run_due_jobs
 from tests.fakes.tunnel import Tunnel
 from tests.support import skip_unless_ci
-from tests.support.browser import LAPTOP, chromium_path, launch
+from tests.support.browser import (
+    LAPTOP,
+    PATIENCE_MS,
+    chromium_path,
+    launch,
+    requests_ended_afterwards,
+)
 from tests.support.site import Site
 
-settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=60,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow],
+)
 settings.load_profile("seeded")
+# Hypothesis also draws on the constants of the loaded modules, which earlier tests decide.
+# It has no setting for this.
+assert providers._get_local_constants
+providers._get_local_constants = providers.Constants
 
 
 def pytest_runtest_setup(item):
@@ -64,6 +85,29 @@ def no_negated_subqueries():
         return execute(sql, *arguments)
 
     with connection.execute_wrapper(check):
+        yield
+
+
+@pytest.fixture(autouse=True)
+def same_order_of_items(request):
+    """A judge's order is drawn from these ids, so they must not depend on earlier tests."""
+    if {"db", "transactional_db", "live_server"}.isdisjoint(request.fixturenames):
+        return
+    request.getfixturevalue("db")
+    for table in (Item._meta.db_table, Judge._meta.db_table):
+        if connection.vendor == "postgresql":
+            sql.rows("SELECT setval(pg_get_serial_sequence(%s, 'id'), 1, false)", table)
+        else:
+            sql.execute("DELETE FROM sqlite_sequence WHERE name = %s", table)
+
+
+@pytest.fixture(autouse=True)
+def no_request_outlives_its_test(request):
+    """On Postgres, it could deadlock with the emptying of the tables."""
+    with ExitStack() as stack:
+        if "live_server" in request.fixturenames:
+            request.getfixturevalue("transactional_db")
+            stack.enter_context(requests_ended_afterwards(request.getfixturevalue("live_server")))
         yield
 
 
@@ -204,8 +248,9 @@ def tunnel(site):
 def chromium():
     if not chromium_path():
         skip_unless_ci("Browser tests need Chromium on PATH or in DAING_CHROMIUM")
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
         yield launch(playwright)
 
@@ -256,6 +301,7 @@ def chromium_pages(chromium):
 
     def open_page(device=LAPTOP, **options):
         contexts.append(context := chromium.new_context(**device, **options))
+        context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda error: errors.append(str(error.error)))
         context.on("console", note_breach)
         return context.new_page()

@@ -10,7 +10,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from tests.support.site import wait_for
+from tests.support.site import free_port, wait_for
 
 PROGRAM = Path(__file__).with_name("tunnel_program.py")
 
@@ -25,6 +25,7 @@ class Tunnel:
         self.folder = site.folder / "tunnel"
         self.folder.mkdir()
         _write_certificate(self.folder / "certificate.pem")
+        (self.folder / "ports").write_text(" ".join(str(free_port()) for _ in range(4)))
         here = '"%~dp0."' if os.name == "nt" else f'"{self.folder}"'
         for name in ("cloudflared", "tailscale"):
             words = f'"{sys.executable}" -I "{PROGRAM}" {here} {name}'

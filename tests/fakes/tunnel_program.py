@@ -65,16 +65,16 @@ def _serve(folder, name, *arguments):
     else:
         assert options[:2] + options[3:] == ["tunnel", "--config", "--url"]
         assert Path(options[2]).is_file()
-    kept = folder / "port"
-    port = int(kept.read_text()) if name == "tailscale" and kept.exists() else 0
-    server = ThreadingHTTPServer(("127.0.0.1", port), _Relay)
+    port, *others = (folder / "ports").read_text().split()
+    if name != "tailscale":
+        (folder / "ports").write_text(" ".join([*others, port]))
+    server = ThreadingHTTPServer(("127.0.0.1", int(port)), _Relay)
     server.target_port = int(target.removeprefix("http://127.0.0.1:"))
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(folder / "certificate.pem")
     server.socket = context.wrap_socket(
         server.socket, server_side=True, do_handshake_on_connect=False
     )
-    kept.write_text(str(server.server_port))
     (folder / "target").write_text(str(server.target_port))
     (folder / "pid").write_text(str(os.getpid()))
     says = TAILSCALE_SAYS if name == "tailscale" else CLOUDFLARED_SAYS

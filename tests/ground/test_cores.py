@@ -1,13 +1,13 @@
 import math
 import os
 import signal
-import time
 from operator import call
 
 import psutil
 import pytest
 
 from ground import cores
+from tests.support.site import wait_for
 
 
 def test_small_work_stays_in_this_process(monkeypatch):
@@ -32,10 +32,11 @@ def test_killed_helpers_are_replaced_and_no_task_is_lost(every_core):
     assert len(pids) == 30 and pids[1] not in pids[-10:] and os.getpid() not in pids
 
 
-def test_a_wait_for_helpers_can_be_stopped(every_core, monkeypatch):
+def test_a_wait_for_helpers_can_be_stopped(every_core, tmp_path):
     def stop():
-        raise TimeoutError
+        stopped.touch()
+        raise InterruptedError
 
-    monkeypatch.setattr(cores, "SECONDS_BETWEEN_HEARTBEATS", 0.01)
-    with pytest.raises(TimeoutError):
-        list(cores.spread(time.sleep, [0, 0.3, 0.3], 3, stop))
+    stopped = tmp_path / "stopped"
+    with pytest.raises(InterruptedError):
+        list(cores.spread(wait_for, [stopped.exists] * 3, 3, stop))

@@ -5,6 +5,7 @@ import pytest
 from django.db import IntegrityError, connection, transaction
 
 from ground.accounts.models import Membership, Project
+from ground.sqlite import base
 
 pytestmark = [
     pytest.mark.django_db(transaction=True),
@@ -22,20 +23,23 @@ def in_thread(work):
     return thread
 
 
-def test_a_writer_gets_in_between_the_batches_of_a_long_job():
-    def rate():
-        for _ in range(20):
-            Project.objects.create(name="rating")
+def test_a_writer_gets_in_between_the_batches_of_a_long_job(monkeypatch):
+    locked, is_waiting, judges = base._locked, threading.Semaphore(0), []
 
-    judge = in_thread(rate)
-    for _ in range(2000):
+    def noting_judges(database, name):
+        if name == "turn" and threading.current_thread() is not threading.main_thread():
+            is_waiting.release()
+        return locked(database, name)
+
+    monkeypatch.setattr(base, "_locked", noting_judges)
+    for _ in range(20):
         with transaction.atomic():
             Project.objects.create(name="batch")
-            judge.join(0.002)
-        if not judge.is_alive():
-            break
-    assert Project.objects.filter(name="rating").count() == 20
-    assert Project.objects.filter(name="batch").count() < 500
+            judges.append(in_thread(lambda: Project.objects.create(name="rating")))
+            assert is_waiting.acquire(timeout=90)
+    for judge in judges:
+        judge.join(90)
+    assert [each.name for each in Project.objects.order_by("pk")] == ["batch", "rating"] * 20
 
 
 def test_a_commit_that_fails_gives_up_its_turn():

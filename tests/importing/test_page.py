@@ -194,7 +194,6 @@ def test_a_newcomer_goes_from_a_workbook_to_its_means_in_four_actions(
     session = client_for(User.objects.create(username="new")).cookies["sessionid"].value
     page = new_page(device, base_url=live_server.url)
     page.context.add_cookies([{"name": "sessionid", "value": session, "url": live_server.url}])
-    page.set_default_timeout(60_000)
     page.goto("/")
     file = {"name": "trip.xlsx", "mimeType": "application/zip", "buffer": workbook(tabs())}
 
@@ -220,4 +219,4 @@ def test_dropping_a_file_opens_its_preview(researcher_page, project):
         return transfer;
     }""")
     page.locator("[data-drop]").dispatch_event("drop", {"dataTransfer": transfer})
-    expect(page.locator(".in-brief")).to_contain_text("1 rating", timeout=60_000)
+    expect(page.locator(".in-brief")).to_contain_text("1 rating")

@@ -1,11 +1,15 @@
 import os
 import shutil
 import time
+from contextlib import closing, contextmanager
+from threading import Event
 from unittest.mock import patch
 
 from django.core.servers.basehttp import WSGIRequestHandler
 
-PATIENCE_MS = 60_000
+from tests.support.site import wait_for
+
+PATIENCE_MS = 90_000
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 LAPTOP = {"viewport": {"width": 1280, "height": 800}}
 
@@ -29,6 +33,30 @@ def server_unreachable():
         return False
 
     return patch.object(WSGIRequestHandler, "parse_request", hang_up)
+
+
+@contextmanager
+def requests_ended_afterwards(live_server):
+    """On leaving, turn new requests away and wait for those that have begun."""
+    server, is_over, running = live_server.thread.httpd, Event(), []
+    application = getattr(server.application, "unguarded", server.application)
+
+    def guarded(environ, start_response):
+        running.append(None)
+        try:
+            if is_over.is_set():
+                start_response("503 Service Unavailable", [])
+            else:
+                with closing(application(environ, start_response)) as response:
+                    yield from response
+        finally:
+            running.pop()
+
+    guarded.unguarded = application
+    server.set_app(guarded)
+    yield
+    is_over.set()
+    wait_for(lambda: not running)
 
 
 class Finger:

@@ -1,5 +1,6 @@
 """A real installation in a scratch folder: its own database, Redis, web processes and workers."""
 
+import itertools
 import os
 import re
 import signal
@@ -18,11 +19,26 @@ import psycopg2
 
 from benchmarks.support import REPOSITORY
 
+# The system hands out ports from 32768 up, and might give one away before its server has started.
+_PORTS = itertools.cycle(range(20_000, 32_768))
+_claims = []
+
 
 def free_port():
-    with socket.socket() as listener:
-        listener.bind(("127.0.0.1", 0))
-        return listener.getsockname()[1]
+    """Holding the UDP port of the same number keeps the tests in other processes off it."""
+    while True:
+        port, claim = next(_PORTS), socket.socket(type=socket.SOCK_DGRAM)
+        try:
+            claim.bind(("127.0.0.1", port))
+            with socket.socket() as listener:
+                listener.bind(("127.0.0.1", port))
+        except OSError:
+            claim.close()
+        else:
+            _claims.append(claim)
+            if len(_claims) > 100:
+                _claims.pop(0).close()
+            return port
 
 
 def wait_for(condition, seconds=90):
@@ -84,15 +100,15 @@ class Site:
             connection.cursor().execute(statement)
 
     def query(self, statement):
-        """Read what is stored, without going through Daing."""
+        """Read or change what is stored, without going through Daing."""
         if self.postgres:
             connection = psycopg2.connect(self.env["DATABASE_URL"])
         else:
-            connection = sqlite3.connect(Path(self.env["DAING_DATA_DIR"], "daing.sqlite3"))
-        with closing(connection):
+            connection = sqlite3.connect(Path(self.env["DAING_DATA_DIR"], "daing.sqlite3"), 90)
+        with closing(connection), connection:
             cursor = connection.cursor()
             cursor.execute(statement)
-            return cursor.fetchall()
+            return cursor.description and cursor.fetchall()
 
     def jobs_are_over(self):
         return not self.query("SELECT 1 FROM jobs_job WHERE state IN ('queued', 'running')")

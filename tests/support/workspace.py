@@ -2,8 +2,6 @@
 
 import re
 
-from tests.support.browser import PATIENCE_MS
-
 _SETTLED = (
     "#rating:not([hidden]), #feedback:not([hidden]), #rest:not([hidden], [data-reason=fetching])"
 )
@@ -26,7 +24,6 @@ class Workspace:
     def __init__(self, page, url):
         self.page = page
         self.url = url
-        page.set_default_timeout(PATIENCE_MS)
         page.add_init_script(_EACH_NEW_TARGET_IS_MEANT)
 
     def open(self):

@@ -19,8 +19,6 @@ from ground.accounts.models import AccessLink, ApiToken, Project
 from ground.jobs.models import Job
 from ground.jobs.queue import enqueue
 
-PATIENCE_MS = 60_000
-
 
 def filled_in(client, url, **fields):
     """What a browser would send from the page."""
@@ -114,9 +112,9 @@ def test_a_confirmation_outlasts_the_pages_own_reload(researcher_page, dataset):
     page = researcher_page()
     page.goto(f"/datasets/{dataset.pk}/")
     page.get_by_role("button", name="Resume").click()
-    expect(page.locator("[data-job]")).to_be_visible(timeout=PATIENCE_MS)
+    expect(page.locator("[data-job]")).to_be_visible()
     Job.objects.filter(pk=job.pk).update(state=Job.State.DONE)
-    expect(page.locator("main:not(:has([data-job]))")).to_be_visible(timeout=PATIENCE_MS)
+    expect(page.locator("main:not(:has([data-job]))")).to_be_visible()
     expect(page.get_by_text("The job was resumed")).to_be_visible()
     page.reload()
     expect(page.get_by_text("The job was resumed")).to_have_count(0)

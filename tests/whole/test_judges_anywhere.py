@@ -63,7 +63,6 @@ def link_in_message(page, judge):
 def test_three_judges_reach_the_results_in_three_ways(site, tunnel, new_page, tmp_path):
     site.start(*tunnel.arguments)
     page = new_page()
-    page.set_default_timeout(90_000)
     sign_in(site, page)
     start_campaign(site, page, tmp_path)
     judges_page = page.url
@@ -111,7 +110,7 @@ def test_three_judges_reach_the_results_in_three_ways(site, tunnel, new_page, tm
         page.get_by_label("Files from any of the judges").set_input_files([answers, returned])
         press(page, "Upload answers")
         for name in ("answers.txt, from J02", "sheet.ods, from J03"):
-            expect(page.locator("#notices")).to_contain_text(f"{name}: {outcome}", timeout=90_000)
+            expect(page.locator("#notices")).to_contain_text(f"{name}: {outcome}")
 
     follow(page, "Export")
     ratings = rows_of(download(page, "ratings.csv"))
@@ -123,5 +122,5 @@ def test_three_judges_reach_the_results_in_three_ways(site, tunnel, new_page, tm
         given = [score(judge, TEXTS[n, system]) for judge in HARSHNESS for n in "123"]
         assert means[system] == pytest.approx(mean(given))
     follow(page, "Results")
-    expect(page.locator("main")).to_contain_text("Alpha", timeout=90_000)
+    expect(page.locator("main")).to_contain_text("Alpha")
     assert "Traceback" not in site.log.read_text("utf-8")

@@ -7,8 +7,6 @@ from evaluation.browser import searching
 from ground.jobs.models import Job
 from ground.jobs.queue import enqueue
 
-PATIENCE_MS = 60_000
-
 
 def open_paused(page, url):
     """The page's timers then run only when the test says."""
@@ -44,12 +42,12 @@ def waiting(researcher_page, dataset, monkeypatch, run_jobs):
 
 def test_an_ended_job_leaves_the_page(listing):
     listing.clock.resume()
-    expect(listing.locator("main:not(:has([data-job]))")).to_be_visible(timeout=PATIENCE_MS)
+    expect(listing.locator("main:not(:has([data-job]))")).to_be_visible()
 
 
 def test_a_notice_gives_way_to_the_result(waiting):
     waiting.clock.resume()
-    expect(waiting.get_by_text("An ibis.")).to_be_visible(timeout=PATIENCE_MS)
+    expect(waiting.get_by_text("An ibis.")).to_be_visible()
 
 
 @pytest.mark.parametrize("role, name", [("link", "Browse"), ("button", "Cancel")])
@@ -61,11 +59,11 @@ def test_an_ended_job_does_not_cancel_a_link_or_a_form(listing, role, name):
     )
     listing.get_by_role(role, name=name, exact=True).click()
     listing.clock.resume()
-    expect(listing.get_by_text("Ended. Reload")).to_be_visible(timeout=PATIENCE_MS)
+    expect(listing.get_by_text("Ended. Reload")).to_be_visible()
 
 
 def test_a_notice_does_not_wipe_what_is_being_typed(waiting):
     waiting.locator("[name=q]").fill("heron")
     waiting.clock.resume()
-    expect(waiting.get_by_role("link", name="Reload")).to_be_visible(timeout=PATIENCE_MS)
+    expect(waiting.get_by_role("link", name="Reload")).to_be_visible()
     expect(waiting.locator("[name=q]")).to_have_value("heron")

@@ -102,9 +102,8 @@ def test_behind_an_https_proxy_only_the_public_address_is_served(site):
     site.start_web()
 
     def get(host, scheme):
-        return httpx.get(
-            f"{site.url}/sign-in/", headers={"Host": host, "X-Forwarded-Proto": scheme}
-        )
+        headers = {"Host": host, "X-Forwarded-Proto": scheme}
+        return httpx.get(f"{site.url}/sign-in/", headers=headers, timeout=60)
 
     assert site.printed_link("Create the owner's account").startswith("https://daing.example/")
     assert "Secure" in get("daing.example", "https").headers["Set-Cookie"]

@@ -33,7 +33,7 @@ def follow(page, name):
 def wait_for_jobs(site, page):
     """Also for the page, which reloads itself when a job that it lists has ended."""
     wait_for(site.jobs_are_over, 300)
-    expect(page.locator("main:not(:has([data-job]))")).to_be_visible(timeout=90_000)
+    expect(page.locator("main:not(:has([data-job]))")).to_be_visible()
 
 
 def download(page, name):
@@ -59,7 +59,6 @@ def test_tatoeba_goes_from_upload_through_three_judges_to_tables(site, new_page,
         site.env.update(google.environment)
         site.start()
         page = new_page()
-        page.set_default_timeout(90_000)
         page.goto(site.printed_link("Create the owner's account"))
         page.get_by_label("Name").fill("သီတာ")
         for field in page.locator("[type=password]").all():
@@ -125,9 +124,9 @@ def test_tatoeba_goes_from_upload_through_three_judges_to_tables(site, new_page,
         assert "nllb" not in received and "opus-mt" not in received
 
     follow(page, "Results")
-    expect(page.locator("main")).to_contain_text("Which system is best?", timeout=90_000)
+    expect(page.locator("main")).to_contain_text("Which system is best?")
     follow(page, "Metrics")
-    expect(page.locator("main")).to_contain_text("BLEU", timeout=90_000)
+    expect(page.locator("main")).to_contain_text("BLEU")
     follow(page, "Export")
     ratings = [r for r in rows_of(download(page, "ratings.csv")) if r["criterion"] == "adequacy"]
     assert len({(r["segment"], r["system"], r["judge"]) for r in ratings}) == SAMPLE * 3 * 3

@@ -17,6 +17,8 @@ from tests.support.site import wait_for
 
 SOURCES = {"my": "mya.unicode.txt", "en": "newstest2019-src.eng.txt"}
 SEGMENTS = 1997
+# A lease short enough to wait for would also run out under a live worker on a busy machine.
+LET_LEASES_RUN_OUT = "UPDATE jobs_job SET due_at = created_at, sent_at = NULL"
 
 
 def make_trouble(fake, stalled, to_kill):
@@ -44,7 +46,7 @@ def test_every_segment_gets_one_translation_on_its_own_row(site, public_data, so
         for fake in fakes:
             make_trouble(fake, stalled, to_kill)
             site.env |= fake.environment
-        site.env |= {"DAING_JOB_LEASE_SECONDS": "3", "no_proxy": "127.0.0.1"}
+        site.env["no_proxy"] = "127.0.0.1"
         file = public_data / "ntrex" / SOURCES[source]
         site.run("import", "--source", file, "--dataset", "N", "--from", source, "--to", target)
         site.start_redis()
@@ -55,13 +57,17 @@ def test_every_segment_gets_one_translation_on_its_own_row(site, public_data, so
             api.post("datasets/1/fetches/", json=request).raise_for_status()
         assert Redis.from_url(site.env["REDIS_URL"]).delete("celery"), "no message was lost"
 
+        def start_worker():
+            site.query(LET_LEASES_RUN_OUT)
+            return site.start_worker("--concurrency", len(fakes))
+
         for _ in fakes:
-            worker = site.spawn(*site.command, "worker", "--concurrency", len(fakes))
+            worker = start_worker()
             killed = to_kill.get(timeout=300)
             worker.kill()
             worker.wait()
             killed.set()
-        site.spawn(*site.command, "worker", "--concurrency", len(fakes))
+        start_worker()
 
         def ended_jobs():
             time.sleep(0.5)

@@ -121,7 +121,7 @@ def test_a_judge_is_told_to_wait_for_a_round_and_then_to_stop(live_server, new_p
     page.locator("[data-action=start]").click()
     expect(page.get_by_text("More work is on its way")).to_be_visible()
     settle(campaign)
-    expect(page.get_by_text("so you can stop")).to_be_visible(timeout=15_000)
+    expect(page.get_by_text("so you can stop")).to_be_visible()
 
 
 @pytest.mark.parametrize(

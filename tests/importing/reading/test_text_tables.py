@@ -3,7 +3,7 @@ import io
 
 import openpyxl
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from ground.errors import InputError
@@ -109,6 +109,9 @@ SENTENCE = st.text("ab ,;\"\n\t='\u2028", min_size=1, max_size=8).map(lambda tex
 @given(st.lists(st.tuples(SENTENCE, SENTENCE), min_size=1, max_size=4), st.sampled_from(",;\t"))
 def test_whatever_a_csv_library_writes_is_read_back(pairs, delimiter):
     rows = [[str(n), HELLO + one, other] for n, (one, other) in enumerate(pairs)]
+    # A row whose every line could be a row is read otherwise, or refused as unclear.
+    for lines in (delimiter.join(row).split("\n") for row in rows):
+        assume(len(lines) == 1 or any(line.count(delimiter) < 2 for line in lines if line))
     data = delimited([["id", "source", "reference"], *rows], delimiter=delimiter)
     found = read({"a.csv": data}, keep_languages=True).entries
     assert [[e.key, e.source, e.references["reference"]] for e in found] == rows

@@ -238,9 +238,6 @@ class Page:
             return getattr(self._root, name)
         return lambda selector, *rest: method(self.locator(selector), *rest)
 
-    def set_default_timeout(self, milliseconds):
-        assert milliseconds == PATIENCE_MS
-
     def set_viewport_size(self, size):
         self.viewport_size = wanted = size
 

@@ -1,6 +1,7 @@
 """One judge on several devices and tabs, and several people on one phone."""
 
 import json
+import time
 from datetime import UTC, datetime
 from uuid import uuid4
 
@@ -68,13 +69,15 @@ def test_a_second_tab_moves_on_from_an_item_that_the_first_has_answered(
 @pytest.mark.parametrize("phone_is_later", [False, True], ids=["earlier", "later"])
 def test_the_later_answer_stands_whatever_the_clock_says(phone, new_page, shift, phone_is_later):
     shift_clock(phone, shift)
+    opened = time.monotonic()
     phone.start().wait_until_sent()
     laptop = Workspace(new_page(LAPTOP), phone.url).start()
     phone.page.context.set_offline(True)
-    for workspace, score in [(phone, 30), (laptop, 50)][:: -1 if phone_is_later else 1]:
-        # Each device knows the server's clock only to within the time that a reply takes.
-        workspace.page.wait_for_timeout(1500)
-        workspace.rate(score=score)
+    first, second = (laptop, phone) if phone_is_later else (phone, laptop)
+    first.rate(score=30 if first is phone else 50)
+    # A device knows the server's clock to within the time that a reply takes. None took this long.
+    second.page.wait_for_timeout(1000 * (time.monotonic() - opened))
+    second.rate(score=30 if second is phone else 50)
     laptop.wait_until_sent()
     phone.page.context.set_offline(False)
     phone.page.locator("#toast p", has_text="another device").wait_for()
