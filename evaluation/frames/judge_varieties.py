@@ -64,10 +64,8 @@ def _by_tag(selection: StudySelection, tag: str, groups: list[str]) -> Varieties
 
 def _variety_of(system: System, known: list[str], of_judges: list[str]) -> str:
     """Returns it as the judges' tags spell it. `ref-pt-BR` names both PT and BR, and is BR."""
-    asked = asked_of(system, known) or asked_of(system, of_judges)
-    found = [
-        variety
-        for variety in of_judges
-        if (is_same_variety(asked, variety) if asked else ends_with_variety(system.name, variety))
-    ]
-    return found[0] if len(found) == 1 else ""
+    if asked := asked_of(system, known) or asked_of(system, of_judges):
+        found = [variety for variety in of_judges if is_same_variety(asked, variety)]
+        return found[0] if len(found) == 1 else ""
+    endings = (variety for variety in of_judges if ends_with_variety(system.name, variety))
+    return max(endings, key=len, default="")

@@ -50,6 +50,15 @@ def test_harshness_cancels_over_all_systems_however_many_each_variety_has(import
     assert gaps == {"all": 48.33, "a-BR": 68.33, "b-BR": 68.33, "c-BR": 68.33, "a-PT": 28.33}
 
 
+def test_a_variety_is_not_taken_for_its_opposite(imported):
+    campaign = imported(column="rater_variety")
+    for code, variety in (("BR", "standard"), ("PT", "non-standard")):
+        campaign.judges.filter(tags__variety=code).update(tags={"variety": variety})
+        campaign.dataset.systems.filter(name=f"ref-{code}").update(name=f"MT {variety}")
+    found = {row["variety"]: round(row["gap"], 2) for row in rows(campaign, "variety-gaps")}
+    assert found == {"": 48.33, "standard": 48.33, "non-standard": 48.33}
+
+
 def test_any_tag_of_the_judges_can_be_the_split(imported):
     campaign = imported(column="rater_group")
     assert rows(campaign, "variety-gaps") == []
