@@ -45,7 +45,7 @@ def choose(
     features = _describe_all(dataset, system_ids, layout.ids, folds)
     picks, of_folds, count = np.full(len(folds), NO_PICK), [], folds.max() + 1
     for fold in range(count):
-        report_progress(message=f"Tuning, part {fold + 1} of {count}.")
+        report_progress(done=len(folds), message=f"Tuning, part {fold + 1} of {count}.")
         usable = np.flatnonzero(~np.isin(folds[rows], [fold, (fold - 1) % count]))
         usable = np.random.default_rng(0).permutation(usable)[:MOST_TUNED_ON]
         seen = features[rows[usable]]
