@@ -19,4 +19,6 @@ class Draft(models.Model):
     failed_checks = models.BooleanField(default=False)
     accepted_by = models.CharField(max_length=400, blank=True)
     """This researcher accepted it, whatever the checks and judges said."""
+    accepted_source = models.TextField(blank=True)
+    """The acceptance holds while the segment has this source."""
     reference = models.OneToOneField(Reference, models.SET_NULL, null=True, related_name="draft")

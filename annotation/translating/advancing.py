@@ -66,8 +66,9 @@ def set_accepted(draft: Draft, by: str) -> None:
         reference__status=Reference.Status.UNREVIEWED, reference__is_current=True
     ):
         raise InputError("This segment’s reference has been audited. Change it in the audit.")
-    own.update(accepted_by="")
-    own.filter(id=draft.id).update(accepted_by=by)
+    source = Segment.objects.get(id=item.segment_id).source
+    own.filter(accepted_source=source).update(accepted_by="")
+    own.filter(id=draft.id).update(accepted_by=by, accepted_source=source)
     _advance(campaign, [item.segment_id], Checker(campaign))
 
 
@@ -77,7 +78,10 @@ def _advance(campaign: Campaign, segment_ids: Sequence[int], checker: Checker) -
     lock_dataset(campaign.dataset)
     for answer in _unchecked(campaign, segment_ids).select_related("judgement__item"):
         for standing in standings(campaign, [answer.judgement.item.segment_id]):
-            _take_draft(standing, answer, checker)
+            if repeated := _repeated_draft(standing, answer):
+                Draft.objects.filter(id=repeated.id).update(answer=answer)
+            else:
+                _take_draft(standing, answer, checker)
     now = list(standings(campaign, segment_ids))
     _hand_out(campaign, now, segment_ids)
     if sum(_settle_reference(campaign, standing) for standing in now):
@@ -87,6 +91,15 @@ def _advance(campaign: Campaign, segment_ids: Sequence[int], checker: Checker) -
 def _unchecked(campaign: Campaign, segment_ids: Collection[int]) -> QuerySet[Answer]:
     written = counted_answers(campaign).filter(criterion__kind=OwnTranslation.name, draft=None)
     return written.filter(judgement__item__segment__in=segment_ids).order_by("id")
+
+
+def _repeated_draft(standing: Standing, answer: Answer) -> Draft | None:
+    """A second tab, or a new comment, sends a screen's text again, and that is no new draft."""
+    place = answer.judgement.item_id, answer.judgement.judge_id
+    for step in reversed(standing.steps):
+        if (step.draft.answer.judgement.item_id, step.translator.id) == place:
+            return step.draft if step.text == answer.text else None
+    return None
 
 
 def _take_draft(standing: Standing, answer: Answer, checker: Checker) -> None:
@@ -125,9 +138,12 @@ def _hand_out(campaign: Campaign, now: list[Standing], segment_ids: Collection[i
     items = campaign.items.filter(segment__in=segment_ids)
     touched = {each for pair in items.values_list("passage", "former_passage") for each in pair}
     answers = Judgement.objects.filter(item=OuterRef("pk"), is_current=True, skip_reason="")
+    # An excluded judge keeps their finished passages, so nobody would get what they skipped.
+    kept = Assignment.objects.filter(judge__is_excluded=True, seat__isnull=False)
+    closed = set(kept.filter(passage__in=touched).values_list("passage", flat=True))
     for item in items.filter(~Exists(answers), passage__isnull=False).order_by("id"):
         layout = wanted.get(item.segment_id)
-        if layout and layout.items() <= item.layout.items():
+        if layout and layout.items() <= item.layout.items() and item.passage_id not in closed:
             del wanted[item.segment_id]
         else:
             # It remembers its passage, so an answer that is already on a phone is still stored.

@@ -10,7 +10,7 @@ from annotation.drafts import Loop
 from annotation.models import Campaign
 from corpora.checks.pairs import Flag
 from corpora.checks.perplexity import PerplexityCheck
-from corpora.checks.references import check_near_machine
+from corpora.checks.references import LONG_SENTENCE, check_near_machine
 from corpora.checks.registry import check_encoding, check_translation, prepare
 from corpora.checks.terms import TermList
 from corpora.findings.terms import terms_of
@@ -41,7 +41,11 @@ class Checker:
         ]
 
     def not_run(self, segment: Segment) -> list[str]:
-        can_run = {"near-machine": _outputs(segment), "perplexity": self.perplexity.limit < inf}
+        source = prepare(segment.source, self.campaign.dataset.source_language)
+        can_run = {
+            "near-machine": source.length >= LONG_SENTENCE and _outputs(segment),
+            "perplexity": self.perplexity.limit < inf,
+        }
         return [name for name in can_run if not can_run[name]]
 
     def _run(self, segment: Segment, text: str) -> Iterator[tuple[str, Flag]]:
@@ -58,7 +62,9 @@ class Checker:
 
 def _outputs(segment: Segment) -> dict[str, str]:
     machines = segment.translations.exclude(system__kind=System.Kind.REFERENCE)
-    return dict(machines.values_list("system__name", "text"))
+    return {
+        name: text for name, text in machines.values_list("system__name", "text") if text.strip()
+    }
 
 
 def corpus_of(campaign: Campaign) -> list[QuerySet[Segment, str] | QuerySet[Reference, str]]:

@@ -46,7 +46,7 @@ def label_for(campaign: Campaign) -> str:
 
 
 def promote_post_edits(campaign: Campaign, system: System) -> int:
-    """Make a reference of each segment's first post-edit of the system, and count them all.
+    """Make a reference of each segment's first post-edit of the system, and count those it has.
 
     Doing it again follows the edits that were added or changed since.
     """
@@ -61,12 +61,14 @@ def promote_post_edits(campaign: Campaign, system: System) -> int:
     for answer in answers.select_related("judgement__item").order_by("judgement__judge", "id"):
         if 0 < len(answer.text.strip()) <= MAX_CHARACTERS:
             first.setdefault(answer.judgement.item.segment_id, answer)
-    if not first:
-        raise InputError(f"No translation by {system.name} has been post-edited in this campaign.")
-    systems, label = systems_by_screen(campaign), f"post-edit of {system.name}"[:200]
-    made = drafts_of(campaign).filter(reference__isnull=False)
+    systems, made = systems_by_screen(campaign), drafts_of(campaign).filter(reference__isnull=False)
+    # The label outlasts a change of the system's name.
+    earlier = made.filter(reference__favours=[system.id]).values_list("reference__label", flat=True)
+    label = earlier.first() or f"post-edit of {system.name}"[:200]
     wanted = {answer.id for answer in first.values()}
     outdated = set(made.filter(reference__label=label).values_list("answer", flat=True)) - wanted
+    if not (first or outdated):
+        raise InputError(f"No translation by {system.name} has been post-edited in this campaign.")
     for ids in batched(outdated, 500):
         withdraw_post_edits(campaign, answer__in=ids)
     for batch in batched(first.values(), 100):
@@ -81,7 +83,8 @@ def promote_post_edits(campaign: Campaign, system: System) -> int:
                     favours=systems[answer.judgement.item_id, answer.slot],
                 )
             dataset_changed(campaign.dataset)
-    return len(first)
+    given = made.values_list("reference__segment", "reference__favours")
+    return len({segment for segment, favours in given if system.id in favours})
 
 
 @transaction.atomic

@@ -106,10 +106,11 @@ def standings(campaign: Campaign, segment_ids: Collection[int] | None = None) ->
         ratings, steps = _ratings(campaign, batch), defaultdict(list)
         drafts = drafts_of(campaign).filter(answer__judgement__item__segment__in=batch)
         related = "answer__judgement__item", "answer__judgement__judge"
+        sources = {segment.id: segment.source for segment in batch}
         for draft in drafts.select_related(*related).order_by("id"):
-            rating = ratings.get(draft.id)
-            step = Step(draft, rating, _outcome(draft, rating, loop))
-            steps[draft.answer.judgement.item.segment_id].append(step)
+            rating, segment_id = ratings.get(draft.id), draft.answer.judgement.item.segment_id
+            outcome = _outcome(draft, rating, loop, sources[segment_id])
+            steps[segment_id].append(Step(draft, rating, outcome))
         yield from (Standing(segment, loop.rounds, steps[segment.id]) for segment in batch)
 
 
@@ -117,9 +118,9 @@ def drafts_of(campaign: Campaign) -> QuerySet[Draft]:
     return Draft.objects.filter(answer__judgement__item__campaign=campaign)
 
 
-def _outcome(draft: Draft, rating: DraftRating | None, loop: Loop) -> Outcome:
+def _outcome(draft: Draft, rating: DraftRating | None, loop: Loop, source: str) -> Outcome:
     judgement = draft.answer.judgement
-    if draft.accepted_by:
+    if draft.accepted_by and draft.accepted_source == source:
         return Outcome.ACCEPTED
     if judgement.judge.is_excluded or judgement.item.kind == Item.Kind.WITHDRAWN:
         return Outcome.VOID

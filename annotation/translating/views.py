@@ -103,7 +103,7 @@ def promote(request: HttpRequest, campaign: Campaign) -> HttpResponse:
         count = references.promote_post_edits(campaign, system)
         messages.success(
             request,
-            f"The post-edits of {system} are now references for {counted(count, 'segment')}. "
-            f"Metrics will favour {system}, and say so.",
+            f"The post-edits of {system} are now references for {counted(count, 'segment')}."
+            + f" Metrics will favour {system}, and say so." * bool(count),
         )
     return redirect("campaign", campaign.id)

@@ -1,8 +1,8 @@
 """What a reader of metrics must know where post-edits serve as references."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
-from corpora.models import Dataset, Reference
+from corpora.models import Dataset, Reference, System, Translation
 from corpora.models.references import references_in_use
 from ground.phrases import counted, listed
 
@@ -13,7 +13,16 @@ def favour_note(dataset: Dataset) -> str:
     if not Reference.objects.filter(origin=Reference.Origin.POST_EDIT).exists():
         return ""
     edits = references_in_use(dataset).filter(origin=Reference.Origin.POST_EDIT)
-    counts = Counter(each for ids in edits.values_list("favours", flat=True) for each in ids)
+    outputs = Translation.objects.filter(segment__in=edits.values("segment"))
+    outputs = outputs.exclude(system__kind=System.Kind.REFERENCE)
+    texts: dict[int, dict[int, str]] = defaultdict(dict)
+    for segment_id, system_id, text in outputs.values_list("segment", "system", "text"):
+        texts[segment_id][system_id] = text
+    counts: Counter[int] = Counter()
+    for segment_id, ids in edits.values_list("segment", "favours"):
+        # A system outside the campaign, such as a combination, may have the same text.
+        edited = {texts[segment_id].get(each) for each in ids}
+        counts.update({*ids, *(each for each, text in texts[segment_id].items() if text in edited)})
     systems = dataset.systems.filter(id__in=counts).order_by("id")
     if not systems:
         return ""

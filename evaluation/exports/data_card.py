@@ -94,12 +94,15 @@ def _method(campaign: Campaign) -> Iterator[str]:
     steps = [step for standing in found for step in standing.steps]
     accepted = [s.latest for s in found if s.latest and s.stage == Stage.ACCEPTED]
     scores = [step.rating.score for step in accepted if step.rating]
+    overruled = sum(step.outcome == Outcome.ACCEPTED for step in accepted)
     yield (
         "Each translation was checked automatically, and then rated by another person. One that "
         f"failed a check or was rated under {loop.pass_mark} out of 100 was sent back, for up to "
         f"{counted(loop.rounds, 'round')} in all."
         + f" The {loop.register} register was asked for."
         * bool(loop.register)
+        + f" A researcher accepted {counted(overruled, 'translation')}, whatever the checks and "
+        "ratings said." * bool(overruled)
     )
     rounds = Counter(step.draft.number for step in accepted if step.draft.number)
     checks = Counter(name for step in steps for name in {f["check"] for f in step.draft.flags})
@@ -109,7 +112,6 @@ def _method(campaign: Campaign) -> Iterator[str]:
         "Judges who rated": len({step.rating.judge.id for step in steps if step.rating}),
         "Segments": _tally(Counter(standing.stage.label.lower() for standing in found)),
         "Accepted": ", ".join(f"{n:,} in round {number}" for number, n in sorted(rounds.items())),
-        "Accepted by a researcher": sum(step.outcome == Outcome.ACCEPTED for step in accepted),
         "Mean rating of accepted translations": f"{fmean(scores):.1f}" if scores else "",
         "Drafts": len(steps),
         "Drafts compared with a machine's output": len(steps) - not_run["near-machine"],

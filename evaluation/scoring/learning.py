@@ -7,7 +7,7 @@ from statistics import fmean, pstdev
 from django.db.models import QuerySet
 
 from annotation.kinds.registry import WITH_STORED_SCORES, kind_of
-from annotation.models import Criterion
+from annotation.models import TRANSLATE, Criterion
 from annotation.ratings import counted_ratings
 from corpora.checks.registry import CHECKS_VERSION
 from corpora.models import Dataset
@@ -43,6 +43,7 @@ def teachers(dataset: Dataset) -> QuerySet[Criterion]:
             is_nominal=False,
         )
         .exclude(campaign__state="preparing")
+        .exclude(campaign__protocol=TRANSLATE)
         .select_related("campaign__dataset")
         .order_by("-campaign_id", "position")
     )

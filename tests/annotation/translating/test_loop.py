@@ -2,6 +2,8 @@
 
 import json
 from datetime import timedelta
+from io import BytesIO
+from zipfile import ZipFile
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -19,13 +21,16 @@ from annotation.judges.inviting import invite_judge
 from annotation.judges.managing import set_excluded
 from annotation.models import Assignment, Draft, Item
 from annotation.rubrics.editing import add_criterion
+from annotation.translating.advancing import set_accepted
 from annotation.translating.reasons import REASONS
 from annotation.translating.standing import standings
 from annotation.workspace.scripted import claim_items, record
 from annotation.workspace.syncing import sync
 from corpora.checks.registry import CHECKS
 from corpora.corrections import About, Change
-from corpora.models import Reference
+from corpora.models import Reference, Segment
+from evaluation.exports.data_card import write_test_set
+from evaluation.scoring.learning import teachers
 from ground.errors import InputError
 from ground.jobs.models import Job
 from ground.jobs.workers import run_due_jobs
@@ -61,6 +66,10 @@ class Team:
 
     def rate(self, score, item=None, errors=(), **details):
         return self.answer(self.rater, {"score": score, "errors": errors}, item, **details)
+
+    def change(self, about, value):
+        correct(self.campaign.dataset, [Change(Segment.objects.get().id, about, value)], by="me")
+        self.follow()
 
     def screen(self, judge):
         return sync(judge.token, {"want": 1, "consent": True})["passages"][0]["items"][0]
@@ -246,6 +255,17 @@ def test_an_excluded_judges_work_is_done_again_until_they_are_restored(team, who
     assert (references(), claim_items(other)) == ([GOOD], [])
 
 
+@pytest.mark.parametrize("who", ["translator", "rater"])
+def test_what_an_excluded_judge_skipped_still_goes_to_another(team, who):
+    if who == "rater":
+        team.write(GOOD)
+    team.answer(getattr(team, who), {}, skip_reason="unclear")
+    set_excluded(getattr(team, who), True)
+    team.follow()
+    [item] = claim_items(invite_judge(team.campaign))
+    assert item.layout["writes"] == (who == "translator")
+
+
 def test_erasing_a_translator_leaves_no_copy_of_their_text(team):
     team.write(GOOD)
     team.rate(90)
@@ -268,21 +288,66 @@ def test_what_an_erased_rater_passed_is_rated_once_more(team):
     assert (references(), claim_items(invite_judge(team.campaign))) == ([GOOD], [])
 
 
-def test_a_corrected_source_is_translated_again_and_undoing_that_loses_nothing(team, dataset):
-    def change(about, value):
-        correct(dataset, [Change(dataset.segments.model.objects.get().id, about, value)], by="me")
-        team.follow()
-
+def test_a_corrected_source_is_translated_again_and_undoing_that_loses_nothing(team):
     team.write(GOOD)
-    change(About.SET_ASIDE, "yes")
+    team.change(About.SET_ASIDE, "yes")
     assert claim_items(team.rater) == []
-    change(About.SET_ASIDE, "")
+    team.change(About.SET_ASIDE, "")
     team.rate(90)
-    change(About.SOURCE, "The committee will not meet.")
+    team.change(About.SOURCE, "The committee will not meet.")
     assert references() == []
     assert team.screen(team.translator)["source"] == "The committee will not meet."
-    change(About.SOURCE, SOURCE)
+    team.change(About.SOURCE, SOURCE)
     assert (references(), claim_items(team.translator)) == ([GOOD], [])
+
+
+def test_an_acceptance_holds_only_for_the_source_that_the_researcher_read(team, researcher):
+    team.write(GOOD)
+    address = reverse("campaign-draft", args=[team.campaign.id, Draft.objects.get().id])
+    researcher.post(address)
+    team.change(About.SOURCE, "The committee will not meet.")
+    assert (references(), team.state()) == ([], ("to-translate", "void"))
+    team.change(About.SOURCE, SOURCE)
+    assert references() == [GOOD]
+
+    team.change(About.SOURCE, SOURCE.replace("12", "twelve"))
+    page = researcher.get(reverse("campaign-test-set", args=[team.campaign.id]))
+    assert "Accept this draft" in page.text
+    researcher.post(address)
+    assert (references(), claim_items(team.translator)) == ([GOOD], [])
+
+
+def test_the_same_text_from_a_second_tab_uses_no_round_and_loses_no_rating(team):
+    first = team.write(WRONG_NUMBER)
+    team.write(WRONG_NUMBER, first)
+    assert team.state() == ("returned", "failed-checks")
+    second = team.write(GOOD)
+    [held] = claim_items(team.rater)
+    team.answer(team.translator, {"translation": GOOD}, second, comment="Is it a hospital?")
+    team.rate(90, held)
+    team.write(GOOD, second)
+    assert (references(), team.state()) == ([GOOD], ("accepted", "failed-checks", "passed"))
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "compared"),
+    [(SOURCE, MACHINE, "1"), (SOURCE, "", "none"), ("It meets in 12 towns.", MACHINE, "none")],
+)
+def test_the_card_claims_only_the_checks_and_ratings_that_were_made(
+    make_dataset, source, output, compared
+):
+    dataset = make_dataset(
+        [source], (), {"MT": [output]}, source_language="en", target_language="de"
+    )
+    Team(dataset).write(GOOD)
+    set_accepted(Draft.objects.get(), "me")
+    card = ZipFile(BytesIO(b"".join(write_test_set(dataset)))).read("README.md").decode()
+    assert f"Drafts compared with a machine's output: {compared}\n" in card
+    assert "A researcher accepted 1 translation, whatever the checks and ratings said." in card
+
+
+def test_the_ratings_of_drafts_are_nothing_to_tune_on(team, dataset):
+    assert not teachers(dataset)
 
 
 def test_a_clone_writes_a_second_reference_and_deleting_a_campaign_keeps_its_own(team):

@@ -7,8 +7,11 @@ from django.urls import reverse
 from annotation.campaigns.creating import create_campaign
 from annotation.judges.erasing import erase_judge
 from annotation.judges.inviting import invite_judge
+from annotation.judges.managing import set_excluded
 from annotation.screens import texts_of
+from annotation.translating.references import promote_post_edits
 from annotation.workspace.scripted import rate_all, record
+from corpora.datasets.post_edits import favour_note
 from corpora.models import Reference
 from evaluation.audit.decisions import decide
 
@@ -70,6 +73,39 @@ def test_promoting_again_follows_a_changed_edit(campaign, promote):
     item = campaign.items.get(segment__position=1)
     record(campaign.judges.get(), item, {"edit": "Rain falls."})
     assert promote() == ["He goes home.", "Rain falls."]
+
+
+def test_promoting_again_follows_a_renamed_system_and_the_exclusion_of_its_only_editor(
+    campaign, promote
+):
+    promote()
+    judge, system = campaign.judges.get(), campaign.systems.get(name="Alpha")
+    system.name = "Renamed"
+    record(judge, campaign.items.get(segment__position=1), {"edit": "Rain falls."})
+    assert promote_post_edits(campaign, system) == 2
+    assert sorted(Reference.objects.values_list("label", "text")) == [
+        ("post-edit of Alpha", "He goes home."),
+        ("post-edit of Alpha", "Rain falls."),
+    ]
+    set_excluded(judge, True)
+    assert (promote_post_edits(campaign, system), Reference.objects.count()) == (0, 0)
+
+
+def test_a_second_campaign_counts_only_the_references_that_it_gave(campaign, promote):
+    promote()
+    second = create_campaign(campaign.dataset, "Again", preset="post-edit")
+    rate_all(invite_judge(second), lambda item: {"edit": "Other words."})
+    assert promote_post_edits(second, second.systems.get(name="Alpha")) == 0
+
+
+def test_a_later_system_with_the_same_text_is_favoured_too(campaign, promote):
+    promote()
+    later = campaign.dataset.systems.create(name="Later")
+    for segment, text in zip(
+        campaign.dataset.segments.all(), ["Rain.", "He go home."], strict=True
+    ):
+        later.translations.create(segment=segment, text=text)
+    assert "Beta (1 reference) and Later (1 reference)." in favour_note(campaign.dataset)
 
 
 def test_they_are_made_and_withdrawn_on_the_page(campaign, researcher):
