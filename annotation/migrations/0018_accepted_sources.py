@@ -9,7 +9,7 @@ def fill_in(apps, schema_editor):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("annotation", "0016_tickets")]
+    dependencies = [("annotation", "0017_session_digest")]
 
     operations = [
         migrations.AddField(
