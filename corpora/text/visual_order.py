@@ -30,10 +30,12 @@ class _Sign:
         self.sign = sign
         self.before_consonant = re.compile(f"{sign}({takes_it})")
         self.misplaced = re.compile(f"{sign}(?:{is_misplaced}){takes_it}(?:{sign}{takes_it})*")
+        self.typed_twice = re.compile(f"{sign}(?<![{_CARRIES_A_SIGN}{_MEDIALS}{DIGITS}].){sign}+")
 
     def put_in_order(self, text: str) -> str:
         if not self.misplaced.search(text):
             return text
+        text = self.typed_twice.sub(self.sign, text)
         if len(self.before_consonant.findall(text)) == text.count(self.sign):
             return self._moved(text)
         return self.misplaced.sub(lambda run: self._moved(run[0]), text)
