@@ -8,7 +8,8 @@ from annotation.formats.marks import Mark, category_name
 from annotation.formats.mqm_cells import write_cell, write_sentence
 from annotation.kinds.spans import Spans
 from annotation.models import Campaign
-from evaluation.exports.rated import Rated, rated
+from annotation.skips import uneven_segments
+from evaluation.exports.rated import Rated, campaign_segments, rated
 from evaluation.tables.labels import provenance
 from ground.batching import batched
 from ground.errors import InputError
@@ -24,7 +25,10 @@ def write_mqm(campaign: Campaign, *, with_comments: bool = True) -> Iterator[byt
     # The weights' bare quotation marks also show on import that those of sentences wrap no cell.
     weights = json.dumps(criterion.weights, sort_keys=True)
     further = {"provenance": provenance(campaign), "weights": weights}
-    ratings = (rating for rating in rated(campaign) if rating.criterion.id == criterion.id)
+    # Other tools average every row, which would favour a system whose hardest text was skipped.
+    in_scores = set(campaign_segments(campaign).values_list("id", flat=True))
+    in_scores -= uneven_segments(campaign)
+    ratings = (each for each in rated(campaign, in_scores) if each.criterion.id == criterion.id)
     lines = _lines(ratings, {name: cell for name, cell in further.items() if cell}, with_comments)
     return ("".join(batch).encode() for batch in batched(lines))
 

@@ -50,6 +50,7 @@ class SegmentReader:
             for role in ("tag", "reference", "output", "system")
         }
         self.is_export, self.is_rated = bool(columns.of("detail")), columns.is_rated
+        self.has_post_edits = any(column.name == "edit" for column in columns.of("detail"))
         self.names: dict[str, dict[str, str]] = defaultdict(dict)
         rated = {column.system for column in columns.of("score")}
         self.named["output"] += [found for found in self.named["reference"] if found[1] in rated]
@@ -168,7 +169,8 @@ class SegmentReader:
         if "translation" in self.place:
             system, text = systems.get("", ""), cells[self.place["translation"]]
             # Beside a score, an empty cell only spares the reader a text that was given above.
-            if system and (text or not self.is_rated):
+            # Daing's own post-edits give every text, and an empty one has an edit rate too.
+            if system and (text or not self.is_rated or self.has_post_edits):
                 translations[system] = text
             elif text:
                 raise InputError("This translation has no system name.")

@@ -3,6 +3,7 @@ import zipfile
 import pytest
 
 from annotation.models import Judgement, Ruling
+from annotation.workspace.scripted import record
 from evaluation.tables.of_campaigns import CAMPAIGN_TABLES
 from tests.support.exports import exported, rated_campaign, study_dataset
 
@@ -93,6 +94,31 @@ def test_mqm_tsv_keeps_the_spans_and_the_campaigns_own_weights(cli, make_dataset
     spans = exported(cli, "spans", "Live")
     assert ("source-error", "0.0") in {(row["category"], row["penalty"]) for row in spans}
     assert exported(cli, "spans", "Copy") == spans
+
+
+def means(cli, campaign):
+    return [(row["system"], row["n"], row["mean"]) for row in exported(cli, "scores", campaign)]
+
+
+def test_mqm_tsv_leaves_out_a_segment_that_a_skip_keeps_out_of_the_scores(
+    cli, make_dataset, tmp_path
+):
+    dataset = study_dataset(make_dataset, 4, tuple("ABCD"))
+    campaign = rated_campaign(dataset, "mqm", judges=1, systems_per_screen=2)
+    rated = Judgement.objects.filter(item__campaign=campaign, item__segment__key="4").first()
+    record(rated.judge, rated.item, {}, skip_reason="unclear", replaces=str(rated.key))
+    export_and_import(cli, tmp_path / "errors.tsv", format=("--format", "mqm"))
+    assert {n for _, n, _ in means(cli, "Live")} == {"3"}
+    assert means(cli, "Copy") == means(cli, "Live")
+
+
+@pytest.mark.parametrize("judges", [1, 2])
+def test_the_post_edit_of_an_empty_translation_comes_back(judges, cli, make_dataset, tmp_path):
+    systems = {"A": ["", "a horse"], "B": ["the farmer", ""]}
+    rated_campaign(make_dataset(["လယ်သမား", "မြင်း"], systems=systems), "post-edit", judges=judges)
+    export_and_import(cli, tmp_path / "ratings.csv")
+    assert {n for _, n, _ in means(cli, "Live")} == {"2"}
+    assert means(cli, "Copy") == means(cli, "Live")
 
 
 def test_categories_given_as_words_come_back_as_words(cli, tmp_path):
