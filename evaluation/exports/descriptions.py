@@ -94,7 +94,7 @@ def offered_tables(subject: Subject) -> list[Offer]:
     campaigns = campaigns_in(subject)
     kinds.update(Criterion.objects.filter(campaign__in=campaigns).values_list("kind", flat=True))
     kinds.add("corrections" * any(campaign.last_correction for campaign in campaigns))
-    kinds.add("prefilling" * any(campaign.prefill_from for campaign in campaigns))
+    kinds.add("prefilling" * any(campaign.prefills for campaign in campaigns))
     kinds.add("campaigns" * (len(campaigns) > 1))
     kinds.add("varieties" * any(map(has_variety_tags, campaigns)))
     if isinstance(subject, Dataset):

@@ -256,6 +256,7 @@ def _protocol(campaign: Campaign) -> Iterator[str]:
     shown = Candidate.objects.filter(item__campaign=campaign, item__kind=Item.Kind.REGULAR)
     if shown.values("item", "slot").annotate(systems=Count("id")).filter(systems__gt=1).exists():
         alike = "" if hides_context else " in the same context"
+        alike = " on one page" if campaign.keeps_columns else alike
         yield f"A translation that systems shared{alike} was rated once for them all."
 
 

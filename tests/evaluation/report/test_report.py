@@ -84,6 +84,16 @@ def test_the_methods_come_from_the_campaigns_real_settings(make_dataset):
         assert fact in text
 
 
+def test_the_methods_say_that_a_shared_translation_is_rated_again_on_another_page(make_dataset):
+    dataset = make_dataset(["မြင်း"], systems={name: ["a horse"] for name in "ABCD"})
+    campaign = rated_campaign(dataset, "da", judges=1, systems_per_screen=2, passage_per_page=True)
+    paragraphs = methods(
+        study_of([campaign]), lambda name: build_table(campaign, name, {}), {dataset.id: []}, {}
+    )
+    assert "shared on one page was rated once for them all" in paragraphs[1]
+    assert "gave 2 ratings" in paragraphs[1]
+
+
 def test_a_campaign_without_ratings_has_no_report(make_dataset, cli, tmp_path):
     create_campaign(study_dataset(make_dataset, 2), "New")
     result = cli("report", "--campaign", "New", "--output", tmp_path / "r.zip", check=False)
