@@ -34,12 +34,27 @@ export const syllables = (text) =>
 export const withBreaks = (parts) =>
   parts.flatMap((part, n) => [n && /^[က-ဪ]/.test(part.textContent ?? part) && el("wbr"), part]);
 
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/;
+
+/** A browser goes by the first letter, so one Arabic name would turn a Burmese sentence round. */
+export function directionOf(text) {
+  const words = text
+    .split(/\s/)
+    .flatMap(syllables)
+    .filter((word) => /\p{L}/u.test(word));
+  const turned = words.filter((word) => RIGHT_TO_LEFT.test(word)).length;
+  if (!turned || turned * 2 === words.length) return "auto";
+  return turned * 2 > words.length ? "rtl" : "ltr";
+}
+
 /** A text of the dataset, on the "source" or the "target" side. */
 export function sentence(text, side, className = "sentence") {
   if (!text.trim()) return el("p", { class: `${className} absent` }, say("(empty)"));
-  const attributes = { class: className, lang: config[side], dir: "auto", translate: "no" };
-  return el("p", attributes, withBreaks(syllables(text)));
+  const attributes = { class: className, lang: config[side], translate: "no" };
+  return el("p", { ...attributes, dir: directionOf(text) }, withBreaks(syllables(text)));
 }
+
+export const quotation = (text, lang) => el("q", { lang, dir: directionOf(text) }, text);
 
 /** crypto.randomUUID is missing on plain HTTP. */
 export function uuid() {

@@ -80,7 +80,10 @@ async function save(results) {
 async function submit(results) {
   if (!(await save(results))) return;
   const item = latest(shownItem());
+  // After a row is skipped, the judge stays on its page.
+  const row = shownItems().find(({ key }) => work.items.has(key) && !work.items.get(key).judgement);
   if (item.screen.practice && !results[0].fields.skip_reason && drawFeedback(item)) show("feedback");
+  else if (row && !isStopped()) rate(row);
   else resume();
 }
 

@@ -67,8 +67,9 @@ export function heading(criterion) {
 }
 
 // `answers` is changed in place. With `hidesSource`, only what is asked before it is shown.
-// `page` lists the sources of all the screens that are shown together.
-export function buildScreen(whole, answers, { hidesSource, onChange, page = [] }) {
+// `page` lists the sources of all the screens that are shown together. In `memos`, each question
+// keeps what is not yet an answer.
+export function buildScreen(whole, answers, { hidesSource, onChange, memos, page = [] }) {
   const isOnPage = page.length > 1;
   const isInColumns = config.side_by_side || isOnPage;
   const screen = without(new Set([...distressingSources(), ...(isOnPage ? page : [])]), whole);
@@ -100,6 +101,7 @@ export function buildScreen(whole, answers, { hidesSource, onChange, page = [] }
       screen,
       isOnlyQuestion,
       answer: answers[name],
+      memo: (memos[name] ??= {}),
       slot: screen.slots[index],
       // A source that several translations share cannot show the marks of one of them.
       nodes: { source: !config.side_by_side && source, translation },

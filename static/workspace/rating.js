@@ -102,6 +102,7 @@ function nodesOf(own) {
   const { questions, nodes } = buildScreen(item.screen, draft.answers, {
     hidesSource: draft.hidesSource,
     onChange,
+    memos: (draft.memos ??= {}),
     page: shownItems().map((each) => each.screen.source),
   });
   isBuilt = true;

@@ -1,4 +1,4 @@
-import { config, el, say } from "./dom.js";
+import { config, directionOf, el, say } from "./dom.js";
 
 // Sequences that Unicode Burmese never has: a sign with no consonant before it, a vowel typed
 // before its consonant, a stack on nothing, and the code points that Zawgyi borrows.
@@ -14,8 +14,9 @@ export function textBox(attributes, value, onChange, prefilled = "") {
     { class: "notice warning", role: "status", hidden: true },
     say("Your keyboard seems to type Zawgyi. Please switch it to Unicode."),
   );
-  const box = el("textarea", { dir: "auto", rows: 2, ...attributes });
+  const box = el("textarea", { rows: 2, ...attributes });
   const check = () => {
+    box.dir = directionOf(box.value);
     warning.hidden = !config.has_burmese || signsOfZawgyi(box.value) <= signsOfZawgyi(prefilled);
   };
   box.value = value;

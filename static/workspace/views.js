@@ -69,7 +69,9 @@ export function neighbour(step) {
 /** Go on to the next item, or say why there is none. */
 export function resume() {
   if (!hasStarted()) return show("welcome");
-  const [next] = [...halfChanged(), ...queue()];
+  // The pages of a passage take turns in the queue, and one that is begun comes first.
+  const begun = queue().filter((item) => item.draft && "page" in item.screen);
+  const [next] = [...halfChanged(), ...begun, ...queue()];
   if (next && !isStopped()) return rate(next);
   if (isStopped()) return showRest(link.state);
   if (link.isDown) return showRest("offline");

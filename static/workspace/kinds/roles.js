@@ -1,6 +1,6 @@
 // Who did what to whom. The judge marks a source's events and roles once, and then gives each a
 // verdict in every translation. A role belongs to the last event before it in the list.
-import { button, byId, config, el, fill, say, toast } from "../dom.js";
+import { button, byId, config, el, fill, quotation, say, toast } from "../dom.js";
 import { draftOf } from "../rating.js";
 import { markable } from "../widgets/markable.js";
 import { keepDraft, latest, work } from "../work.js";
@@ -98,7 +98,7 @@ function widget({ criterion, name, answer: given, set, screen, slot, nodes }) {
     target: offer("target", nodes.translation, slot.text, slot.units),
   };
   const place = () => texts[side()].place(selected.anchor, selected.focus);
-  const quote = ({ text }, lang = config[side()]) => el("q", { lang, dir: "auto" }, text);
+  const quote = ({ text }, lang = config[side()]) => quotation(text, lang);
   const frameOf = (own) => {
     const rest = marks.slice(marks.indexOf(own) + 1);
     const next = rest.findIndex(isEvent);

@@ -1,4 +1,4 @@
-import { button, config, el, fill, say, sentence } from "../dom.js";
+import { button, config, el, fill, quotation, say, sentence } from "../dom.js";
 import { confirmation } from "../widgets/confirmation.js";
 import { markable } from "../widgets/markable.js";
 import { KINDS } from "./registry.js";
@@ -6,8 +6,11 @@ import { KINDS } from "./registry.js";
 // Of several translations, only one has a selection, since on a phone their editors share a place.
 let putDown = null;
 
-function widget({ criterion, name, answer, set, screen, slot, nodes: shown, isOnlyQuestion }) {
-  let marks = answer?.spans ?? slot.prefilled ?? [];
+function widget(question) {
+  const { criterion, name, answer, set, memo, screen, slot, nodes: shown, isOnlyQuestion } = question;
+  // Removing the last error is not yet an answer, but must not bring back the prefilled ones.
+  let marks = answer?.spans ?? ((!memo.isEmpty && slot.prefilled) || []);
+  memo.isEmpty = !marks.length;
   let selected = null; // { side, anchor, focus }
   let opened = null; // The mark that the selection will replace.
   const hintId = `${name}-hint`;
@@ -45,7 +48,7 @@ function widget({ criterion, name, answer, set, screen, slot, nodes: shown, isOn
   const quote = ({ side, text }) =>
     side === "missing"
       ? el("em", {}, say("Something is missing"))
-      : el("q", { lang: side === "source" ? config.source : config.target, dir: "auto" }, text);
+      : quotation(text, side === "source" ? config.source : config.target);
 
   const quoted = el("p", { class: "quoted", "aria-live": "polite" });
   const nudge = (end, step, face, label) =>
@@ -183,6 +186,7 @@ function widget({ criterion, name, answer, set, screen, slot, nodes: shown, isOn
 
   function update(newMarks) {
     marks = newMarks;
+    memo.isEmpty = !marks.length;
     set(marks.length || !isOnlyQuestion ? { spans: marks } : null);
     clean.withdraw(marks.length > 0);
     kept.withdraw(true);

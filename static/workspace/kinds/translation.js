@@ -1,5 +1,5 @@
 // A judge's own translation, and the reasons for which a draft came back.
-import { config, el, say, sentence } from "../dom.js";
+import { config, el, quotation, say, sentence } from "../dom.js";
 import { textBox } from "../typing.js";
 import { KINDS } from "./registry.js";
 
@@ -36,7 +36,7 @@ function notes({ writes, reasons = [], tags = [], comment }) {
       .filter(({ key }) => tags.includes(key))
       .map(({ label }) => label)
       .join(", "),
-    comment && el("q", { dir: "auto" }, comment),
+    comment && quotation(comment),
   ].filter(Boolean);
   const title = writes ? say("Sent back to you, because:") : say("Automatic checks noticed:");
   return [

@@ -27,7 +27,6 @@ export function points({ criterion, name, answer, set }) {
       option(`${value}`, `${value}`, labels.get(value), { value }, answer?.value === value),
     );
   }
-  const isMany = options.length > 5;
   if (criterion.allows_not_applicable) {
     const isChecked = Boolean(answer?.not_applicable);
     options.push(
@@ -35,6 +34,7 @@ export function points({ criterion, name, answer, set }) {
     );
   }
   describe(answer);
+  const isMany = options.length > 6;
   // A category's number says nothing, so its words are always shown.
   const layout = criterion.is_nominal ? "categories" : isMany ? "points many" : "points";
   return {

@@ -181,6 +181,43 @@ def test_stopping_saves_a_pages_finished_rows_and_a_phone_shows_one_at_a_time(pa
     assert page.locator(".row").count() == 1
 
 
+def test_a_half_rated_page_stays_after_its_first_row_is_skipped(
+    make_dataset, make_campaign, workspace_for
+):
+    systems = {f"s{s}": [f"Line {n} by {s}." for n in range(3)] for s in range(4)}
+    dataset = make_dataset([f"ဝါကျ {n}" for n in range(3)], systems=systems)
+    options = {"passage_length": 3, "passage_per_page": True, "systems_per_screen": 2}
+    workspace = workspace_for(make_campaign(dataset=dataset, **options), LAPTOP).start()
+    page, rows = workspace.page, workspace.page.locator(".row")
+    texts = page.locator(".target > .sentence")
+    others = texts.all_text_contents()[2:]
+    rows.first.get_by_text("Skip").click()
+    workspace.moving_on(lambda: page.click("#skip-reasons [value=unclear]"))
+    assert texts.all_text_contents() == others
+    rate_row(rows.last)
+    workspace.wait_until_kept()
+    workspace.start()
+    assert texts.all_text_contents() == others
+    assert rows.last.locator(":checked").count() == 6
+
+
+@pytest.mark.parametrize("device", [PHONE, LAPTOP], ids=["phone", "laptop"])
+def test_six_ranks_stand_in_one_line(device, make_campaign, workspace_for):
+    campaign = make_campaign(1, tuple("ABCDEF"), preset="ranking", systems_per_screen=6)
+    card = workspace_for(campaign, device).start().page.locator(".card.target").first
+    assert len({point.bounding_box()["y"] for point in card.locator(".point").all()}) == 1
+
+
+def test_a_text_runs_the_way_that_most_of_it_does(make_dataset, make_campaign, workspace_for):
+    ways = {"مرحبا بالعالم ဟုရေးခဲ့သည်။": "ltr", "Google تعلن عن هاتف": "rtl", "مرحبا": "rtl"}
+    dataset = make_dataset([SOURCE], systems={text: [text] for text in ways})
+    campaign = make_campaign(dataset=dataset, preset="post-edit", systems_per_screen=3)
+    for card in workspace_for(campaign).start().page.locator(".card.target").all():
+        text, box = card.locator(".sentence").all()
+        for node in (text, box):
+            assert node.evaluate("node => getComputedStyle(node).direction") == ways[text_of(card)]
+
+
 def test_a_paragraph_stands_beside_its_translation(make_dataset, make_campaign, workspace_for):
     dataset = make_dataset([" ".join(TEXTS * 3)], systems={"s": [" ".join([SOURCE] * 9)]})
     page = workspace_for(make_campaign(dataset=dataset), LAPTOP).start().page
@@ -212,3 +249,17 @@ def test_prefilled_errors_are_kept_changed_or_removed_but_never_passed_unseen(
     workspace.wait_until_sent()
     outcomes = {row["system"]: row["outcome"] for row in exported(campaign, "prefilled")}
     assert outcomes == {"s6": "kept", "s7": "changed", "s8": "removed"}
+
+
+def test_prefilled_errors_that_were_all_removed_do_not_come_back_on_reloading(
+    make_dataset, make_campaign, workspace_for
+):
+    dataset = make_dataset(["သူ ဒေါ်လာ ၅၀ ပေးခဲ့သည်။"], systems={"s": ["He paid 60 dollars."]})
+    workspace = workspace_for(make_campaign(dataset=dataset, preset="mqm", prefill_from="checks"))
+    page = workspace.start().page
+    page.locator(".marks").get_by_text("Remove").tap()
+    workspace.wait_until_kept()
+    workspace.start()
+    assert page.locator(".marked").count() == 0
+    page.tap("#next")
+    assert "No errors" in page.locator(".problem:visible").inner_text()
