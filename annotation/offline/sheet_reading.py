@@ -142,7 +142,7 @@ def _rows_in(file: InputFile, tags: list[str]) -> list[_Row]:
         return any(tag_in(cell) in _NEEDED for cell in cells)
 
     rows: list[_Row] = []
-    for tab in read_tabs(file, tag_in, shows_percent=True):
+    for tab in read_tabs(file, tag_in):
         if len(tab.rows) > MOST_ROWS:
             raise InputError(f"A rating sheet can have up to {MOST_ROWS:,} rows.")
         header = next((row for row in tab.rows if is_header(row.cells)), None)

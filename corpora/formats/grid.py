@@ -19,6 +19,7 @@ Known = Callable[[str], object]
 """Says whether a cell is a column name that the caller expects."""
 
 _TOP_ROWS = 30
+_HIDDEN = "The hidden sheet “{}” was not read. Unhide it if you need it."
 _WHOLE_NUMBER = re.compile(r"\d+\.0")
 _NUMBER = re.compile(r"[\d.,/-]*\d")
 _JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
@@ -41,6 +42,10 @@ class Tab:
     delimiter: str = ""
     keys: list[str] | None = None
     """JSON names its columns apart from its rows."""
+    formulas: frozenset[str] = frozenset()
+    """These cells are formulas whose results the file lacks."""
+    notes: Sequence[str] = ()
+    """These are about the whole file."""
 
 
 @dataclass
@@ -81,18 +86,22 @@ def read_grid(
     tabs = read_tabs(file, known)
     tab = max(tabs, key=lambda tab: min(2, find_header(tab.rows, known)[1]))
     grid = grid_of(tab, known, header_row)
+    grid.notes += tab.notes
     if others := [f'"{other.name}"' for other in tabs if other is not tab]:
         grid.notes.append(f'Only the sheet "{tab.name}" was read, not {", ".join(others)}.')
     return grid
 
 
-def read_tabs(
-    file: InputFile, known: Known, *, quotes_are_text: bool = False, shows_percent: bool = False
-) -> list[Tab]:
+def read_tabs(file: InputFile, known: Known, *, quotes_are_text: bool = False) -> list[Tab]:
     """Every table in the file that has any cells."""
     if is_workbook(file):
-        sheets = read_sheets(file, shows_percent=shows_percent).items()
-        tabs = [Tab(file.name, rows, name) for name, cells in sheets if (rows := _numbered(cells))]
+        sheets = read_sheets(file).items()
+        notes = [_HIDDEN.format(name) for name, sheet in sheets if not sheet]
+        tabs = [
+            Tab(file.name, rows, name, formulas=sheet.formulas, notes=notes)
+            for name, sheet in sheets
+            if sheet and (rows := _numbered(sheet.rows))
+        ]
         if not tabs:
             raise file.error("The spreadsheet is empty.")
         return tabs

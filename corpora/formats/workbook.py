@@ -4,6 +4,7 @@ import datetime
 import io
 import re
 import zlib
+from typing import NamedTuple
 from zipfile import BadZipFile, ZipFile
 
 from defusedxml.ElementTree import ParseError
@@ -16,22 +17,31 @@ from ground.errors import InputError
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _SAVED_AT = re.compile(rb"<(?:dcterms:modified|dc:date)\b[^<>]*>([^<]+)<")
+# A function or a cell's address tells a formula from a text such as `=)` that a script wrote.
+_COMPUTES = re.compile(r"[A-Z]\(|\b[A-Z]{1,3}\$?\d+\b|^=[a-z]+\(")
 _DAMAGE = (
     *(BadZipFile, CalamineError, ParseError, zlib.error),
     *(EOFError, LookupError, OSError, RuntimeError, TypeError, ValueError),
 )
 
 
+class Worksheet(NamedTuple):
+    rows: list[list[str]]
+    """They are text, and start at the first row. A percentage is 80%, as it is in a CSV file."""
+    formulas: frozenset[str]
+    """These cells of `rows` are formulas whose results the file lacks."""
+
+
 def is_workbook(file: InputFile) -> bool:
     return file.data.startswith((_ZIP, _OLD_OFFICE))
 
 
-def read_sheets(file: InputFile, *, shows_percent: bool = False) -> dict[str, list[list[str]]]:
-    """Every visible sheet's rows, from the first row, as text. A percentage is 0.8, or else 80%."""
+def read_sheets(file: InputFile) -> dict[str, Worksheet | None]:
+    """Give every sheet by its name. A hidden one is not read, and is None."""
     if file.data.startswith(_OLD_OFFICE):
         raise file.error("This is an old XLS file, or has a password. Save it as XLSX without one.")
     try:
-        return _load(file, shows_percent)
+        return _load(file)
     except InputError as error:
         raise file.error(error.message, error.row) from None
     except _DAMAGE:
@@ -51,26 +61,30 @@ def saved_at(file: InputFile) -> datetime.datetime | None:
     return moment if moment.tzinfo else moment.replace(tzinfo=datetime.UTC)
 
 
-def _load(file: InputFile, shows_percent: bool) -> dict[str, list[list[str]]]:
+def _load(file: InputFile) -> dict[str, Worksheet | None]:
     with ZipFile(io.BytesIO(file.data)) as archive:
         repairs = survey(archive)
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
-    sheets = {}
+    sheets: dict[str, Worksheet | None] = {}
     for sheet in workbook.sheets_metadata:
-        if sheet.typ != SheetTypeEnum.WorkSheet or sheet.visible != SheetVisibleEnum.Visible:
+        if sheet.typ != SheetTypeEnum.WorkSheet:
+            continue
+        if sheet.visible != SheetVisibleEnum.Visible:
+            sheets[sheet.name] = None
             continue
         values = workbook.get_sheet_by_name(sheet.name, load_merged_cells=False).to_python(
             skip_empty_area=False, preserve_errors=True
         )
         rows = [[_as_text(value) for value in row] for row in values]
-        for row, column in repairs[sheet.name].percentages if shows_percent else ():
+        for row, column in repairs[sheet.name].percentages:
             if isinstance(value := values[row - 1][column - 1], int | float):
-                rows[row - 1][column - 1] = f"{100 * value:g}%"
+                rows[row - 1][column - 1] = f"{100 * value:.12g}%"
         _repair(rows, repairs[sheet.name])
         for number, cells in enumerate(rows, 1):
             if "\0" in "".join(cells):
                 raise InputError("There is a NUL character in a cell.", row=number)
-        sheets[sheet.name] = rows
+        formulas = filter(_COMPUTES.search, repairs[sheet.name].formulas.values())
+        sheets[sheet.name] = Worksheet(rows, frozenset(map(str.strip, formulas)))
     return sheets
 
 

@@ -11,6 +11,8 @@ from importing.reading.sheets.unfamiliar_names import as_pairs
 from importing.reading.spelling import same_text
 from importing.reading.tab_names import DATASET_WORDS, NamedPiece, apply_name, label_of, name_parts
 
+_MOST_COMPARED = 200
+
 
 def join(pieces: Sequence[Piece], options: ReadOptions, study: ReadStudy) -> list[Part]:
     has_files = len({piece.file for piece in pieces}) > 1
@@ -160,14 +162,15 @@ def _collide(one: NamedPiece, other: NamedPiece) -> bool:
 def _texts_differ(one: NamedPiece, other: NamedPiece) -> bool:
     """Whether most segments have another text under the same system's or reference's name."""
     verdicts = [
-        not same_text(text, known[name])
-        for entry in one.piece.part.corpus.entries[:200]
-        if (twin := other.by_text.get(entry.source or entry.key))
-        for texts, known in (
-            (entry.translations, twin.translations),
-            (entry.references, twin.references),
+        not any(same_text(text, other_text) for other_text in known)
+        for entry in one.piece.part.corpus.entries[:_MOST_COMPARED]
+        # A sentence may come twice, with a different translation each time.
+        if (twins := other.by_text.get(entry.source or entry.key, [])[:_MOST_COMPARED])
+        for texts, theirs in (
+            (entry.translations, [twin.translations for twin in twins]),
+            (entry.references, [twin.references for twin in twins]),
         )
         for name, text in texts.items()
-        if name in known
+        if (known := [own[name] for own in theirs if name in own])
     ]
     return 5 * sum(verdicts) > len(verdicts)

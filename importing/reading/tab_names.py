@@ -79,8 +79,11 @@ class NamedPiece:
         return {key: e.source for key, e in self.piece.part.by_key().items() if e.source}
 
     @cached_property
-    def by_text(self) -> dict[str, ReadSegment]:
-        return {entry.source or entry.key: entry for entry in self.piece.part.corpus.entries}
+    def by_text(self) -> dict[str, list[ReadSegment]]:
+        found = defaultdict(list)
+        for entry in self.piece.part.corpus.entries:
+            found[entry.source or entry.key].append(entry)
+        return found
 
     @cached_property
     def keys(self) -> set[str]:

@@ -17,6 +17,12 @@ _LABELLED = re.compile(
     r"(-?\d+)(?:(?: [-–:=] ?|[-–:=] | \()[^\W\d_][^\d.။]{0,80}|[.)]? [A-Za-z]+(?: [a-z]+)?)"
     r"|[^\d.။]{1,60} \((-?\d+)\)"
 )
+_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:r?uary|ch|il|e|y|ust|\w{0,3}ber)?"
+DATE = re.compile(
+    rf"\d{{4}}-\d\d-\d\d.*|\d\d?([/.-])\d\d?\1\d{{2,4}}|\d\d?\.?[ -]{_MONTH}|{_MONTH}[ -]\d\d?"
+    r"|(?:\d\d?-|0\d\. ?)[A-Z][a-z]{2}"
+)
+"""A spreadsheet program shows these, once it has taken a score such as 4/5 for a date."""
 _STARS = re.compile("(?:[★⭐]\\ufe0f?){1,10}☆{0,9}")
 _LONGEST_LIST = 1000
 BARE_LIST = re.compile(r"\d{1,3}(?:,(?:\d\d?|100)){2,}")
@@ -37,8 +43,11 @@ def is_blank(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def score_in(text: str, decimal_mark: str = ",") -> CellScore | None:
+    text = text.removesuffix("။")
     if (value := number_in(text, decimal_mark)) is not None:
         return CellScore(value)
+    if DATE.fullmatch(text):
+        return None
     if _STARS.fullmatch(text):
         return CellScore(float(text.count("★") + text.count("⭐")))
     if text.endswith("%"):

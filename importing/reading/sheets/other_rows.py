@@ -93,29 +93,47 @@ def _labelled_summaries(columns: Columns, scores: Sequence[DraftColumn]) -> list
 def _unlabelled_summaries(
     rows: Sequence[Row], columns: Columns, scores: Sequence[DraftColumn]
 ) -> list[int]:
-    """A last row that has only numbers, each the mean or the sum of those above it."""
+    """A last row whose scores are each the mean or the sum of those above it."""
     keys = columns.of("segment", "source", "output", "translation", "judge")
+    translations = columns.of("output", "translation")
     found: list[int] = []
     for end in range(len(rows) - 1, max(1, len(rows) - _LAST_ROWS), -1):
         row = rows[end]
-        if any(row.cells[column.place] for column in keys):
+        is_labelled = _has_any(row, keys)
+        if is_labelled and not _could_be_a_label(row, rows[0], columns):
             break
-        above = [
-            other for other in rows[:end] if not keys or any(other.cells[c.place] for c in keys)
-        ]
+        marks = translations if is_labelled and translations else keys
+        above = [other for other in rows[:end] if not marks or _has_any(other, marks)]
         verdicts = [
             _sums_up(row.cells[column.place], [other.cells[column.place] for other in above])
             for column in scores
             if row.cells[column.place]
         ]
-        # With no id to be missing, a row of whole scores may equal the means by chance.
+        # Unless it alone lacks an id, a row of whole scores may equal the means by chance.
         is_unlike = any(row.cells[c.place] not in {r.cells[c.place] for r in above} for c in scores)
         is_whole = all(row.cells[column.place].isdecimal() for column in scores)
-        if verdicts and all(verdicts) and (keys or (is_unlike and not is_whole)):
+        is_no_chance = (keys and not is_labelled) or (is_unlike and not is_whole)
+        if verdicts and all(verdicts) and is_no_chance:
             found.append(row.number)
         elif not keys:
             break
     return found
+
+
+def _has_any(row: Row, columns: Sequence[DraftColumn]) -> bool:
+    return any(row.cells[column.place] for column in columns)
+
+
+def _could_be_a_label(row: Row, first: Row, columns: Columns) -> bool:
+    """A row of means may have any name, or even a running number, but it has no translation."""
+    if _has_any(row, columns.of("output", "translation", "judge")):
+        return False
+    if translations := columns.of("output", "translation"):
+        return _has_any(first, translations)
+    source = columns.first("source")
+    if not source or _has_any(row, columns.of("segment")):
+        return False
+    return source.ends_as_sentences and not ends_as_sentence(row.cells[source.place])
 
 
 def _below_the_table(columns: Columns, reasons: dict[int, str]) -> list[int]:

@@ -1,6 +1,5 @@
 """Read the scores that judges gave from a table's rows."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -17,7 +16,7 @@ from importing.reading.rating_records import (
     RatingsFile,
 )
 from importing.reading.sheets import words
-from importing.reading.sheets.cells import is_blank, lowest_of, scores_in
+from importing.reading.sheets.cells import DATE, is_blank, lowest_of, scores_in
 from importing.reading.sheets.contents import Columns, DraftColumn
 from importing.reading.sheets.numbers import Numbers
 from importing.reading.sheets.segments import SegmentReader, Systems
@@ -26,8 +25,6 @@ from importing.reading.spelling import visible
 Who = tuple[str, str, str]
 """A segment, a system and a judge."""
 Scored = list[tuple[DraftColumn, RatingRecord]]
-
-_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?-[A-Z][a-z]{2}$")
 
 
 class RatingReader:
@@ -144,7 +141,7 @@ class RatingReader:
             self.worded[rating.criterion].append((rating, text))
         elif rating.value is None:
             advice = "Correct it or, if the scores are categories, import them as nominal."
-            if _DATE.match(text):
+            if DATE.fullmatch(text):
                 advice = "A spreadsheet turns 9/10 into a date, so type the score alone."
             raise InputError(f"The {rating.criterion} “{text[:60]}” is not a number. {advice}")
         elif top and (usual := self.tops.setdefault(rating.criterion, top)) != top:

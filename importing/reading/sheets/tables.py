@@ -81,6 +81,7 @@ def read_tables(
     tabs: list[Tab], options: ReadOptions, study: ReadStudy, spellings: Spellings
 ) -> list[Piece]:
     file, known = tabs[0].file, name_finder(options)
+    study.notes += [f"{file}: {note}" for note in tabs[0].notes if not options.sheet]
     if options.sheet and tabs[0].name:
         tabs = [tab for tab in tabs if tab.name == options.sheet]
         if not tabs:
@@ -218,6 +219,7 @@ def _pieces(
         raise grid.error(fault, grid.header_row or None)
     left_out = table.left_out | rows_that_do_not_count(columns)
     counted = [row for row in grid.rows if row.number not in left_out]
+    _refuse_formulas(table, counted)
     if not columns.of("segment", "source") and not columns.is_rated:
         counted = _with_empty_rows(counted, grid, options)
     pieces: list[Piece] = []
@@ -232,6 +234,18 @@ def _pieces(
         grid.notes.append(f"Columns not used: {', '.join(unused_names)}.")
     study.notes += [f"{grid.file}: {note}" for note in grid.notes]
     return pieces
+
+
+def _refuse_formulas(table: _Table, rows: Sequence[Row]) -> None:
+    used = [column for column in table.columns if column.role != "ignore"]
+    for row in rows if table.tab.formulas else ():
+        for column in used:
+            if (cell := row.cells[column.place]) in table.tab.formulas:
+                raise table.grid.error(
+                    f"“{cell[:60]}” under “{column.header}” is a formula whose result was not "
+                    "saved. Open the file in a spreadsheet program, and save it again.",
+                    row.number,
+                )
 
 
 def _with_empty_rows(rows: list[Row], grid: CellGrid, options: ReadOptions) -> list[Row]:

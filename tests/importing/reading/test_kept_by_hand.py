@@ -1,7 +1,11 @@
 """Habits of workbooks that are kept by hand. The sentences are model-written."""
 
+import io
+
+import openpyxl
 import pytest
 
+from ground.errors import InputError
 from tests.importing.reading.layouts import SENTENCES
 from tests.support.files import delimited, study_of, workbook_of
 
@@ -138,3 +142,91 @@ def test_a_heading_that_tells_no_columns_apart_is_no_part_of_a_name(above):
     rows = [[row[place] for place in (0, 1, 2, 4, 3, 5)] for row in rows]
     found = study({"Data": [above, *rows]})
     assert scores(found) == {("Google", "judge"): AYE, ("Bing", "judge"): MIN}
+
+
+def test_tabs_are_judges_though_a_repeated_sentence_has_two_translations():
+    tabs = {"Aye": sheet(AYE), "Min": sheet(MIN)}
+    for rows in tabs.values():
+        rows[3][1] = rows[1][1]
+    assert scores(study(tabs)) == {("Google", "Aye"): AYE, ("Google", "Min"): MIN}
+
+
+@pytest.mark.parametrize(
+    ("foot", "dropped"),
+    [
+        ([5, "Average", None, 3.5], ()),
+        ([5, None, None, 3.5], ()),
+        ([None, "Overall", None, 3.5], (0,)),
+        ([None, "Result of each system", None, 3.5], (0, 2)),
+    ],
+)
+def test_a_row_of_means_is_no_segment_whatever_it_is_called(foot, dropped):
+    rows = [[c for i, c in enumerate(row) if i not in dropped] for row in [*sheet(AYE), foot]]
+    found = study({"Data": rows})
+    assert list(scores(found).values()) == [AYE]
+    assert [gone.rows for gone in found.left_out] == [[6]]
+
+
+@pytest.mark.parametrize("dropped", [(), (2,), (0, 2), (1, 2)])
+def test_a_last_segment_may_score_the_mean_of_the_others(dropped):
+    rows = [[c for i, c in enumerate(row) if i not in dropped] for row in sheet([*AYE, 3.5])]
+    assert list(scores(study({"Data": rows})).values()) == [[*AYE, 3.5]]
+
+
+def changed(sheets, change):
+    book = openpyxl.load_workbook(io.BytesIO(workbook_of(sheets)))
+    change(book)
+    book.save(saved := io.BytesIO())
+    return study_of({"a.xlsx": saved.getvalue()}, languages=["en", "my"])
+
+
+def test_a_percentage_is_read_as_it_is_shown():
+    def show_percentages(book):
+        for cell in ("D2", "D3", "D4", "C5"):
+            book["Data"][cell].number_format = "0%"
+
+    rows = sheet([0.8, 0.07, 0.12345678, "60%"])
+    rows[4][2] = 1
+    found = changed({"Data": rows}, show_percentages)
+    assert scores(found) == {("Google", "judge"): [80, 7, 12.345678, 60]}
+    assert found.parts[0].corpus.entries[3].translations == {"Google": "100%"}
+
+
+def test_a_hidden_tab_is_named():
+    def hide(book):
+        book["Min"].sheet_state = "hidden"
+
+    found = changed({"Aye": sheet(AYE), "Min": sheet(MIN)}, hide)
+    assert list(scores(found).values()) == [AYE]
+    assert "a.xlsx: The hidden sheet “Min” was not read. Unhide it if you need it." in found.notes
+
+
+@pytest.mark.parametrize(
+    ("cell", "formula"),
+    [("A3", "=ROW()-1"), ("B3", "=Texts!B3"), ("C3", '=GOOGLETRANSLATE("Hi")'), ("D3", "=$D$2")],
+)
+def test_a_formula_without_its_result_is_refused(cell, formula):
+    def enter(book):
+        book["Data"][cell] = formula
+
+    with pytest.raises(InputError, match=r"row 3: .* is a formula whose result was not saved"):
+        changed({"Data": sheet(AYE)}, enter).settled()
+
+
+def test_a_formula_that_is_not_needed_is_no_fault():
+    def enter(book):
+        data = book["Data"]
+        data["E1"], data["E2"], data["D6"], data["C3"] = "Total", "=D2", "=AVERAGE(D2:D5)", "=)"
+
+    assert scores(changed({"Data": sheet(AYE)}, enter)) == {("Google", "judge"): AYE}
+
+
+@pytest.mark.parametrize("date", ["5 Apr", "5-Apr", "Apr-05", "4/5/2026", "04. Mai", "5 April"])
+def test_a_score_that_became_a_date_is_refused(date):
+    with pytest.raises(InputError, match=r"row 3: .* turns 9/10 into a date"):
+        study({"Data": sheet([5, date, 2, 3])}).settled()
+
+
+def test_a_burmese_full_stop_may_follow_a_score():
+    found = study({"Data": sheet(["၅။", "၄။", "၂။", "၃။"])})
+    assert scores(found) == {("Google", "judge"): AYE}
