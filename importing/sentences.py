@@ -101,9 +101,10 @@ def in_brief(summary: Summary, *, is_done: bool = False) -> str:
         if is_done
         else ("This adds", "It replaces", "It leaves out")
     )
-    sentences = [f"{adds} {listed(added)}." if added else "There is nothing new in this file."]
+    sentences = [f"{adds} {listed(added)}."] if added else []
     if differences := summary["differences"]:
         sentences.append(f"{replaces} {counted(differences, 'stored value')}.")
+    sentences = sentences or ["There is nothing new in this file."]
     if rows := sum(len(own["rows"]) for own in summary["left_out"]):
         reasons = dict.fromkeys(own["reason"] for own in summary["left_out"])
         sentences.append(f"{leaves} {counted(rows, 'row')} ({'; '.join(list(reasons)[:3])}).")

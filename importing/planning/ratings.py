@@ -27,6 +27,8 @@ class RatingPlan:
     """By name, for the judges who are new."""
     new: list[RatingRecord] = field(default_factory=list)
     differences: list[FileDifference] = field(default_factory=list)
+    corrects_texts: bool = False
+    """A text that comes back brings back its earlier ratings, which the file's then replace."""
 
     @property
     def added(self) -> int:
@@ -98,6 +100,7 @@ def _compare(plan: RatingPlan, texts: TextPlan) -> None:
         for difference in texts.differences
         if difference.kind in (About.SOURCE, About.TRANSLATION)
     }
+    plan.corrects_texts = bool(corrected)
     absent = 0
     judges = {rating.judge for rating in plan.file.ratings}
     copied: Counter[tuple[str, str]] = Counter()

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from corpora.corrections import About
 from corpora.formats.damage import LOST_BURMESE, looks_lost
@@ -20,6 +21,7 @@ from importing.choices import LONGEST_METRIC, Choices
 from importing.planning.differences import FileDifference
 from importing.planning.texts import TextPlan
 from importing.reading.records import MetricScores, ScoreRow
+from importing.reading.spelling import other_spellings, plain_id
 
 # Tables with a column for each metric also have these.
 COLUMN_NAMES = {"system", "segment", "criterion", "n", "mean", "z", "ratings", "note", "source"}
@@ -133,11 +135,17 @@ class ScorePlanner:
         by_id = {segment.id: key for key, segment in self.texts.stored.items()}
         return [by_id[segment.id] for segment in exported_segments(self.dataset)]
 
+    @cached_property
+    def _by_plain_id(self) -> dict[str, str]:
+        return {plain_id(key): key for key in self.keys}
+
     def _placed(self, scores: MetricScores) -> dict[Place, ScoreRow]:
         names, file = self._system_names(), scores.file
         blocks: dict[str, list[ScoreRow]] = defaultdict(list)
         for row in scores.rows:
             blocks[row.system].append(row)
+        stored_names = self.texts.stored_systems.keys()
+        names |= other_spellings(blocks.keys() - (names.keys() - stored_names), stored_names)
         placed: dict[Place, ScoreRow] = {}
         order: list[str] = []
         for name, block in blocks.items():
@@ -163,8 +171,7 @@ class ScorePlanner:
                 )
             for index, row in enumerate(block):
                 key = order[index] if row.segment is None else row.segment
-                # Data frames write the id 7 as 7.0 once its column has had a gap.
-                if key not in self.keys and (key := key.removesuffix(".0")) not in self.keys:
+                if key not in self.keys and not (key := self._by_plain_id.get(plain_id(key), "")):
                     message = f'This dataset has no segment "{row.segment}".'
                     raise InputError(message, file=file, row=row.number)
                 if (earlier := placed.setdefault((key, system), row)).value != row.value:

@@ -110,7 +110,7 @@ class RatingWriter:
                 self._add(work, [rating for rating in ratings if not work.answer_to(rating)])
 
     def _changes(self, work: StoredWork, ratings: Sequence[RatingRecord]) -> list[AnswerChange]:
-        if not self.plan.differences:
+        if not (self.plan.differences or self.plan.corrects_texts):
             return []
         comments, changes = _comments(((r.shown, r.judge), r) for r in ratings), []
         for rating in ratings:

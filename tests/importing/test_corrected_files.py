@@ -5,6 +5,9 @@ import pytest
 from corpora.formats.files import InputFile
 from corpora.models import Correction, Reference, Segment
 from ground.errors import InputError
+from importing.choices import Choices
+from importing.pipeline import import_files
+from importing.planning.stored_work import StoredWork
 from tests.support.importing import import_texts
 
 LINES = [
@@ -94,3 +97,17 @@ def test_references_documents_and_tags_are_replaced_with_their_history(load):
         ("document", "first", "second"),
     }
     assert Reference.objects.in_use().get().text == "Neu"
+
+
+@pytest.mark.parametrize("other", [f"{NEW},Der Zug.", f"{FIXED},Die Bahn."])
+def test_a_file_that_goes_back_to_an_earlier_text_gives_it_its_own_scores(project, other):
+    def study(texts, score):
+        text = f"id,source,Google,Google Adequacy\n1,{texts},{score}\n2,{LINES[2]},Der See.,3\n"
+        choices = Choices(source_language="en", target_language="de", replace=True)
+        [part] = import_files(project, [InputFile("a.csv", text.encode())], choices).plan.parts
+        stored = StoredWork(part.ratings.campaign, Segment.objects.values_list("id", flat=True))
+        return stored.answer_to(part.ratings.file.ratings[0]).rating.value
+
+    assert study(f"{FIXED},Der Zug.", 1) == 1
+    assert study(other, 2) == 2
+    assert study(f"{FIXED},Der Zug.", 5) == 5

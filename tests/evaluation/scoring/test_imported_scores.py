@@ -32,6 +32,7 @@ def means(rows):
         file("My scores\n\n" + CLEAN.replace("segment,system,score", "Segment ID,SYSTEM,COMET")),
         file(CLEAN + "\n,,\n1,good,0.75\n"),
         file(CLEAN.replace("1,", "1.0,")),
+        file(CLEAN.replace("good", "Good").replace("1,", "၁,")),
     ],
 )
 def test_a_table_gives_the_same_scores_however_it_was_saved(dataset, scores_of, saved):
