@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 from importing.reading import rating_checks
+from importing.reading.corpus import ReadSegment
 from importing.reading.directions import filled_in
 from importing.reading.options import ReadOptions
 from importing.reading.rating_records import RatingsFile
 from importing.reading.records import Part, ReadStudy
+from importing.reading.spelling import same_text
 
 
 def rename(part: Part, field: str, old: str, new: str) -> None:
@@ -47,6 +49,8 @@ def merged(parts: Sequence[Part], options: ReadOptions, study: ReadStudy) -> Par
 def _take_texts(whole: Part, part: Part) -> None:
     """Segments without ids get the keys that they have in the whole."""
     corpus, other = whole.corpus, part.corpus
+    if whole.ratings and part.ratings:
+        _share_spacing(corpus.entries, other.entries)
     holders = dict(zip(map(id, other.entries), corpus.add(other.entries), strict=True))
     known = {id(entry): key for key, entry in whole.unkeyed.items()}
     keys = {}
@@ -62,6 +66,19 @@ def _take_texts(whole: Part, part: Part) -> None:
     corpus.notes += other.notes
     corpus.origin = corpus.origin or other.origin
     corpus.is_widely_trained_on |= other.is_widely_trained_on
+
+
+def _share_spacing(known: Sequence[ReadSegment], entries: Sequence[ReadSegment]) -> None:
+    """Judges' tabs may space one text differently, as their rows in one table may."""
+    by_key = {entry.key: entry for entry in known if entry.key}
+    for entry in entries:
+        if first := by_key.get(entry.key):
+            entry.source = first.source if same_text(first.source, entry.source) else entry.source
+            for texts, earlier in (
+                (entry.references, first.references),
+                (entry.translations, first.translations),
+            ):
+                texts |= {n: t for n, t in earlier.items() if n in texts and same_text(t, texts[n])}
 
 
 def _take_ratings(whole: RatingsFile, other: RatingsFile, options: ReadOptions) -> None:

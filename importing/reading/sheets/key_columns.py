@@ -104,6 +104,11 @@ def _holds_systems(
         return False
     if len(column.values) > limits.MAX_SYSTEMS or (column.is_numeric and not is_named):
         return False
+    # A column such as `Best` names systems whose translations stand under their own headers.
+    headers = [set(words.words_in(c.typed)) for c in columns.of("", "output") if c.is_prose]
+    are_headers = [any(set(words.words_in(name)) <= own for own in headers) for name in names]
+    if sum(are_headers) > 1:
+        return False
     sources = columns.keys("source") if columns.of("source") else segments
     if not column.follows(segments) or not column.follows(sources):
         return True

@@ -14,6 +14,7 @@ from importing.reading.sheets.contents import ID, Columns, DraftColumn, ends_as_
 SUMMARY = "a total or an average of other rows"
 BELOW = "it stands below the table and is no segment"
 EXAMPLE = "an example for the judges"
+LABEL = "it has a label, but no id and no translation"
 _EXAMPLES = words.vocabulary("example,ex,eg,sample,practice,ဥပမာ,နမူနာ")
 # Appraise and WMT's direct assessment give these names.
 _CONTROLS = {"bad", "badref", "ref"}
@@ -33,6 +34,7 @@ def rows_that_do_not_count(columns: Columns) -> dict[int, str]:
         rest = [row for row in scores[0].rows if row.number not in reasons]
         reasons |= dict.fromkeys(_unlabelled_summaries(rest, columns, scores), SUMMARY)
         reasons = dict.fromkeys(_below_the_table(columns, reasons), BELOW) | reasons
+        reasons = dict.fromkeys(_labels(columns, scores), LABEL) | reasons
     return reasons
 
 
@@ -134,6 +136,21 @@ def _could_be_a_label(row: Row, first: Row, columns: Columns) -> bool:
     if not source or _has_any(row, columns.of("segment")):
         return False
     return source.ends_as_sentences and not ends_as_sentence(row.cells[source.place])
+
+
+def _labels(columns: Columns, scores: Sequence[DraftColumn]) -> list[int]:
+    """A row such as `Full marks` may stand anywhere among the numbered translations."""
+    ids, source = columns.first("segment"), columns.first("source")
+    outputs = columns.of("output")
+    if not (ids and source and outputs and ids.share_filled > 0.5):
+        return []
+    others = [ids, *outputs, *columns.of("reference", "judge")]
+    return [
+        row.number
+        for row, text in zip(source.rows, source.cells, strict=True)
+        if not _has_any(row, others) and text and not ends_as_sentence(text)
+        if _has_any(row, scores)
+    ]
 
 
 def _below_the_table(columns: Columns, reasons: dict[int, str]) -> list[int]:

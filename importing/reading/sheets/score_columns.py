@@ -39,6 +39,8 @@ def _is_scored_in_words_or_not_yet(column: DraftColumn) -> bool:
     is_named = criteria & {"adequacy", "fluency"} or (
         words.is_system_name(header) and words.mentions(header, frozenset({"score", "rating"}))
     )
+    if is_named and len(column.values) < 11 and 2 * len(column.values) <= len(column.sample):
+        return True
     return bool(is_named) and column.is_labels and (not column.is_prose or len(column.values) < 11)
 
 

@@ -230,3 +230,34 @@ def test_a_score_that_became_a_date_is_refused(date):
 def test_a_burmese_full_stop_may_follow_a_score():
     found = study({"Data": sheet(["၅။", "၄။", "၂။", "၃။"])})
     assert scores(found) == {("Google", "judge"): AYE}
+
+
+@pytest.mark.parametrize("heading", ["Best", "Best system"])
+def test_a_column_of_winners_does_not_name_each_rows_system(heading):
+    sheets = two_systems("Google", "Bing", "Google Adequacy", "Bing Adequacy")
+    rows = sheets["Data"]
+    for row, cell in zip(rows, [heading, "Google", "Tie", "Bing", "Google"], strict=True):
+        row.append(cell)
+    rows[3][1] = rows[1][1]
+    assert scores(study(sheets)) == {("Google", "judge"): AYE, ("Bing", "judge"): MIN}
+
+
+def test_a_row_of_full_marks_is_no_segment():
+    header, *rows = sheet(AYE)
+    found = study({"Data": [header, [None, "Full marks", None, 5], *rows]})
+    assert scores(found) == {("Google", "judge"): AYE}
+    assert [gone.rows for gone in found.left_out] == [[2]]
+
+
+def test_scores_in_whole_sentences_are_not_taken_for_translations():
+    rows = sheet(["ကောင်းတယ်။", "ညံ့တယ်။", "ကောင်းတယ်။", "ကောင်းတယ်။"])
+    with pytest.raises(InputError, match=r"row 2: .* import them as nominal"):
+        study({"Data": rows}).settled()
+
+
+def test_judges_tabs_may_space_a_text_differently():
+    other = sheet(MIN)
+    other[1][1], other[2][2] = other[1][1].replace(" ", "  "), other[2][2] + "\u200b"
+    found = study({"Aye": sheet(AYE), "Min": other})
+    assert scores(found) == {("Google", "Aye"): AYE, ("Google", "Min"): MIN}
+    assert found.parts[0].corpus.entries[0].source == SENTENCES[0][0]
