@@ -58,7 +58,7 @@ class SystemsForm(InputsForm):
             .order_by("id")
         )
         self.fields["systems"].queryset = self.offered  # type: ignore[attr-defined]
-        blind = {each.options.get("reference") for each in entered if each.kind == "reference"}
+        blind = {each.reference_label for each in entered}
         labels = [(label, label) for label in reference_labels(dataset) if label not in blind]
         self.offer("reference_as_system", labels)
         if not labels or (campaign and campaign.references_were_shown):

@@ -32,6 +32,11 @@ class System(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    @property
+    def reference_label(self) -> str | None:
+        """A system that is a reference, rated blind, stands for the one with this label."""
+        return self.options.get("reference") if self.kind == self.Kind.REFERENCE else None
+
 
 class Translation(models.Model):
     """A failure is no row. An empty output is a row."""

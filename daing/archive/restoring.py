@@ -1,6 +1,5 @@
 import io
 import json
-import time
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -22,8 +21,10 @@ from django.db import (
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
+from django.utils import timezone
 
 from annotation.models import Campaign
+from annotation.workspace.conflicts import milliseconds
 from daing.archive.layout import FORMAT, MANIFEST, archived_models, member_name
 from daing.database import changing_tables_alone
 from ground.accounts.models import Project, User
@@ -61,7 +62,7 @@ def restore_backup(path: Path) -> int:
         message = f"It is damaged, or is not a Daing backup. Nothing was restored. ({error})"
         raise InputError(message, file=str(path)) from None
     # This tells judges' phones to send again what they sent after the backup.
-    Campaign.objects.update(restored_at=int(time.time() * 1000))
+    Campaign.objects.update(restored_at=milliseconds(timezone.now()))
     if connection.vendor == "postgresql":
         # Until Postgres gets round to this itself, it plans queries for empty tables.
         with connection.cursor() as cursor:

@@ -59,9 +59,7 @@ class _Layout:
     def _name_references(self) -> dict[str, str]:
         """The tool knows a system as human only by its having the name of a reference."""
         labels = references_in_use(self.dataset).values_list("label", flat=True).distinct()
-        rated = {
-            s.options.get("reference"): s.name for s in self.systems if s.kind == s.Kind.REFERENCE
-        }
+        rated = {s.reference_label: s.name for s in self.systems if s.reference_label is not None}
         taken = {name.casefold() for name in self.names.values()}
         usual = (f"ref{ending}" for ending in chain(ascii_uppercase, count(len(ascii_uppercase))))
         free = (name for name in usual if name.casefold() not in taken)

@@ -181,17 +181,13 @@ def propose(
 
 def _picks_for(draft: Campaign, systems: Sequence[System]) -> list[Pick]:
     """A blind reference gets its translations only when the campaign starts."""
-    ids = [system.id for system in systems if not _stands_for(system)]
+    ids = [system.id for system in systems if not system.reference_label]
     picks = sampling.translated_by(draft.dataset_id, ids, draft.sample_tag)
-    for label in filter(None, map(_stands_for, systems)):
+    for label in filter(None, (system.reference_label for system in systems)):
         references = references_in_use(draft.dataset).filter(label=label)
         having = set(references.values_list("segment", flat=True))
         picks = [pick for pick in picks if pick.id in having]
     return picks
-
-
-def _stands_for(system: System) -> str | None:
-    return system.options.get("reference") if system.kind == System.Kind.REFERENCE else None
 
 
 def _some_segments(
@@ -200,7 +196,7 @@ def _some_segments(
     """Gives what each of some segments would cost, and the mean length of their sources."""
     count = min(len(picks), SEGMENTS_LOOKED_AT)
     some = [pick.id for pick in Random(1).sample(sorted(picks), count)]
-    ids = [system.id for system in systems if not _stands_for(system)]
+    ids = [system.id for system in systems if not system.reference_label]
     texts = read_texts(some, ids)
     # Where translated neighbours are shown, two systems seldom share a screen.
     is_apart = draft.samples_documents and draft.context_size and draft.systems_per_screen == 1
